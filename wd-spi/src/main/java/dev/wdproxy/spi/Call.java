@@ -1,0 +1,69 @@
+package dev.wdproxy.spi;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** A call on its way to a metastore. Its names are canonical: trimmed and in lower case. See {@link Message}. */
+public interface Call extends Message<Call> {
+    @Override
+    List<Target> targets();
+
+    Caller caller();
+
+    /** Where it is going: empty ahead of the router, and present from {@link Stage#GUARD} on. */
+    Optional<Metastore> metastore();
+
+    /** The catalog that it concerns; {@link Target#DEFAULT_CATALOG} if it names none. */
+    String catalog();
+
+    /** Whether it can change anything but transactions and read locks: a write, an admin call or a lock for writing. */
+    boolean writes();
+
+    /** Whether it writes something that is not among its {@link #targets}. Every admin call does. */
+    boolean writesUnnamed();
+
+    /** Whether it carries a transaction's id or snapshot. */
+    boolean inTransaction();
+
+    /** A listing's pattern over databases, without its catalog; empty if it asks for all. */
+    Optional<String> databasePattern();
+
+    /** This listing with another pattern, in the same catalog. One that has no pattern is returned as it is. */
+    Call withDatabasePattern(String pattern) throws TException;
+
+    /** A copy of the arguments, as Hive's struct for them, such as {@code get_table_req_args}. */
+    TBase<?, ?> arguments() throws TException;
+
+    /** A call with the same caller and metastore, of the operation that these arguments belong to. */
+    Call withArguments(TBase<?, ?> arguments) throws TException;
+
+    /**
+     * Routes this call. For the router.
+     *
+     * @throws IllegalStateException if it has a metastore already, whose guards the new one would have skipped
+     */
+    Call to(Metastore metastore);
+
+    /** This call, given up as unavailable if its metastore has not answered within that time from now. */
+    Call withTimeout(Duration timeout);
+
+    /**
+     * A reply made here, for an interceptor that answers without proceeding.
+     *
+     * @param value what the method of {@code Iface} would return; null if that is nothing
+     */
+    Reply reply(@Nullable Object value) throws TException;
+
+    /**
+     * Answers as a metastore does when the object does not exist: it throws the exception that this method declares for
+     * that, or gives an empty list.
+     */
+    Reply notFound(Target missing) throws TException;
+
+    /** The metastores that the client's call has reached so far, side calls included. For observers. */
+    List<Leg> legs();
+}

@@ -1,0 +1,39 @@
+package dev.wdproxy.spi;
+
+import java.util.List;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
+
+/** The rest of the chain, as one interceptor sees it. The runtime implements it; it is safe on any thread. */
+public interface Chain {
+    /**
+     * Passes a call on, and waits for the whole reply. The call may be of another operation than the one intercepted.
+     *
+     * @throws TException the metastore's own exception, as Hive's class; or a {@link ProxyException}
+     */
+    Reply proceed(Call call) throws TException;
+
+    /** A client for side calls. They run through the rest of the chain, with that call's caller and metastore. */
+    ThriftHiveMetastore.Iface client(Call call);
+
+    /**
+     * Passes calls on side by side, and waits for each until it ends or its {@link Call#withTimeout timeout} passes.
+     *
+     * @return one answer a call, in the same order
+     */
+    List<Answer> fanOut(List<Call> calls);
+
+    /**
+     * Asks the guards whether they would let a call through, without sending it. For interceptors ahead of the guards.
+     *
+     * @throws TException what a guard threw, if one would not
+     */
+    void check(Call call) throws TException;
+
+    /** How one call of a fan-out ended. */
+    @FunctionalInterface
+    interface Answer {
+        /** The reply, or else throws what {@link Chain#proceed} would have. */
+        Reply get() throws TException;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.wdproxy.spi;
+
+import dev.wdproxy.spi.operation.Operation;
+import java.util.List;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+
+/**
+ * What calls and replies share. A message is Thrift bytes, decoded only as far as a plugin asks. It is immutable: each
+ * change gives a new one. The runtime implements it. It is safe on any thread, but only until the client's call ends,
+ * when its bytes are freed.
+ *
+ * @param <M> {@link Call} or {@link Reply}
+ */
+public interface Message<M extends Message<M>> {
+    Operation operation();
+
+    /** Its length in Thrift's binary protocol. */
+    long size();
+
+    /** The distinct databases and tables named in it, the call's subject first. Nothing is decoded for this. */
+    List<Target> targets() throws TException;
+
+    /** Every struct of a class in it, decoded; one nested in another of its class comes only as part of that one. */
+    <T extends TBase<T, ?>> List<T> find(Class<T> type) throws TException;
+
+    /**
+     * Changes the structs that {@link #find} would give, decoding one at a time. The mapper may change and return its
+     * argument. Fields and enum values that Hive 4.1's classes do not know are kept.
+     */
+    <T extends TBase<T, ?>> M map(Class<T> type, Mapper<T, T> mapper) throws TException;
+
+    /** Keeps, in every list of structs of a class, those that pass. A struct that is in no list stays. */
+    <T extends TBase<T, ?>> M filter(Class<T> type, Filter<T> filter) throws TException;
+
+    /** Renames databases wherever the table says that they are named, on the bytes. The mapper sees canonical names. */
+    M renameDatabases(Mapper<String, String> names) throws TException;
+}

@@ -1,0 +1,77 @@
+package dev.wdproxy.spi;
+
+import dev.wdproxy.spi.config.Settings;
+import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.naming.Naming;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.state.StateStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+
+/**
+ * What the runtime offers one plugin. Read keys and register things within {@link Plugin#configure}, on its thread.
+ * The services that it hands out may be kept, and used from any thread once the start hooks run.
+ */
+public interface PluginContext {
+    /** The primary, if there is one, and then the others in the order of the federation file. */
+    List<Metastore> metastores();
+
+    /** The keys of the server file. */
+    Settings settings();
+
+    /** The keys of one entry in the federation file. */
+    Settings settings(Metastore metastore);
+
+    /** Short for {@code settings().get(key, type)}. */
+    default <T> Optional<T> config(String key, Class<T> type) {
+        return settings().get(key, type);
+    }
+
+    /** Adds a link to the chain of every operation. */
+    default void intercept(Stage stage, Interceptor interceptor) {
+        intercept(stage, operation -> true, interceptor);
+    }
+
+    /** Adds a link to the chains of some operations; the others pay nothing. The predicate's answers are kept. */
+    void intercept(Stage stage, Predicate<Operation> operations, Interceptor interceptor);
+
+    /** Adds the one link in {@link Stage#ROUTE} that picks metastores. Without it, every call goes to the primary. */
+    void route(Interceptor router);
+
+    /** Declares that this plugin decides which writes are allowed. Unless one does, the runtime forwards none. */
+    void actAsWritePolicy();
+
+    /** Adds a layer to a metastore's naming. Layers are stacked in the plugins' order, the first nearest the client. */
+    void addNaming(Metastore metastore, Naming layer);
+
+    /** All layers of a metastore's naming as one. It is complete once the start hooks run. */
+    Naming naming(Metastore metastore);
+
+    /**
+     * A client for this plugin's own questions to a metastore, outside any call and in the metastore's own names. It
+     * starts behind the guards, so it refuses everything but reads.
+     */
+    ThriftHiveMetastore.Iface reader(Metastore metastore, Duration timeout);
+
+    /** This plugin's part of the state store. */
+    StateStore state();
+
+    /** A counter that observers export. It keeps its values when the configuration changes. */
+    Counter counter(String name, String help, String... labels);
+
+    /**
+     * An object that outlives changes of configuration: made on first use, and handed out again for an equal key. If it
+     * is {@link AutoCloseable}, it is closed once no chain that asked for it is left.
+     */
+    <T> T retained(Object key, Class<T> type, Supplier<T> factory);
+
+    /** Runs after every plugin is configured and before any call, in the plugins' order. A throw stops the start. */
+    void onStart(Runnable hook);
+
+    /** Runs when this chain's last call has ended, or its start has failed; in reverse order. A throw is logged. */
+    void onClose(AutoCloseable hook);
+}

@@ -1,0 +1,32 @@
+package dev.wdproxy.spi.config;
+
+import java.util.Optional;
+
+/**
+ * One level of the configuration: the server file, or one metastore's entry. Asking for a key makes the plugin its
+ * owner, and a key that nobody owns stops the start. So ask for every key each time, needed or not. The runtime
+ * implements it, for the thread that configures and starts plugins.
+ *
+ * <p>A value can be a {@code String}, {@code boolean}, {@code int}, {@code long}, {@code double}, {@code Path},
+ * {@code Duration} ({@code 500ms}, {@code 5s}), enum, a class with {@code public static T parse(String)}, a
+ * {@code List}, {@code Set} or {@code Map<String, ?>} of values, or a record of them. A record's component
+ * {@code maxSize} is the key {@code max-size}. It is required unless it has a {@link Default}, or is an
+ * {@code Optional} or a collection, which are empty when the key is absent or null.
+ *
+ * <p>{@code parse} and a record's constructor may throw {@code IllegalArgumentException} with the reason. All mistakes
+ * are reported together, with file and line, once every plugin is configured. Until then a mistaken value reads as an
+ * absent one.
+ */
+public interface Settings {
+    /** The value of a key, which may be dotted; empty if it is absent or null. */
+    <T> Optional<T> get(String key, Class<T> type);
+
+    /** Several keys of this level at once, as the components of a record. */
+    <T extends Record> T read(Class<T> type);
+
+    /** Reports a mistake at a key, which stops the start. Also for start hooks. */
+    void reject(String key, String reason);
+
+    /** {@code file:line} of a key, or of this level if the key is absent. */
+    String locate(String key);
+}

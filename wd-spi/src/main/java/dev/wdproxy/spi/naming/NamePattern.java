@@ -1,0 +1,62 @@
+package dev.wdproxy.spi.naming;
+
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+
+/**
+ * An entry in an operator's list of databases or tables: a name, or a Java regular expression for the whole name. Case
+ * is ignored. Immutable, and usable as a configuration value.
+ */
+public final class NamePattern {
+    private static final Pattern LITERAL = Pattern.compile("[^\\\\.*+?^$|()\\[\\]{}]+");
+
+    private final Pattern pattern;
+
+    private NamePattern(Pattern pattern) {
+        this.pattern = pattern;
+    }
+
+    public static NamePattern parse(String text) {
+        if (text.isBlank()) {
+            throw new IllegalArgumentException("expected a name or a regular expression");
+        }
+        try {
+            return new NamePattern(Pattern.compile(text.trim(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE));
+        } catch (PatternSyntaxException e) {
+            String hint = text.contains("*") ? " (write .* for any run of characters)" : "";
+            throw new IllegalArgumentException("not a regular expression: " + e.getDescription() + hint, e);
+        }
+    }
+
+    /** Tests canonical names against a list. Plain names cost one look-up, however many there are. */
+    public static Predicate<String> anyOf(Collection<NamePattern> patterns) {
+        Set<String> literals =
+                patterns.stream().flatMap(entry -> entry.literal().stream()).collect(Collectors.toSet());
+        Pattern[] expressions = patterns.stream()
+                .filter(entry -> entry.literal().isEmpty())
+                .map(entry -> entry.pattern)
+                .toArray(Pattern[]::new);
+        return name -> {
+            boolean found = literals.contains(name);
+            for (int i = 0; i < expressions.length && !found; i++) {
+                found = expressions[i].matcher(name).matches();
+            }
+            return found;
+        };
+    }
+
+    /** The canonical name, if this is a plain one. */
+    public Optional<String> literal() {
+        return Optional.of(pattern.pattern()).filter(LITERAL.asMatchPredicate()).map(Names::canonical);
+    }
+
+    @Override
+    public String toString() {
+        return pattern.pattern();
+    }
+}

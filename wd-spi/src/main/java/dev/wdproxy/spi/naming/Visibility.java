@@ -1,0 +1,77 @@
+package dev.wdproxy.spi.naming;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Filter;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.GetTablesResult;
+import org.apache.thrift.TException;
+
+/** What it means to hide an object, the same for every plugin that does and for every operation. */
+public final class Visibility {
+    private Visibility() {}
+
+    /**
+     * Proceeds as if the objects that do not pass did not exist. A call about one gets "not found", one that would
+     * create or rename to its name is refused, and it is left out of replies.
+     */
+    public static Reply proceed(Call call, Chain chain, Filter<Target> visible) throws TException {
+        if (call.targets().isEmpty()) {
+            requireDatabaseIfUnlabelled(call);
+        }
+        for (Target target : call.targets()) {
+            if (visible.keeps(target)) {
+                continue;
+            }
+            if (call.operation().action() != Action.GET_TABLES) {
+                return hidden(call, target);
+            }
+            return visible.keeps(target.withoutTable())
+                    ? withoutHiddenTables(call, chain, target, visible)
+                    : call.notFound(target.withoutTable());
+        }
+        return chain.proceed(call).retain(visible);
+    }
+
+    /** The answer to a call that names a hidden object. */
+    public static Reply hidden(Call call, Target target) throws TException {
+        boolean isNewName = call.operation().is(Trait.CREATING)
+                || (target.isWritten() && !target.equals(call.targets().get(0)));
+        if (isNewName) {
+            throw new CallRefusedException("the name " + Names.quoted(target.qualifiedName()) + " is not mapped");
+        }
+        return call.notFound(target);
+    }
+
+    /** Refuses a call without a database whose answer would cover hidden ones, in a form that cannot be filtered. */
+    public static void requireDatabaseIfUnlabelled(Call call) throws CallRefusedException {
+        if (call.operation().is(Trait.UNLABELLED)) {
+            throw new CallRefusedException("name a database: the answer for all of them would cover hidden objects");
+        }
+    }
+
+    /** Hive skips the missing tables of a batch, so a hidden one must not fail the rest. */
+    private static Reply withoutHiddenTables(Call call, Chain chain, Target database, Filter<Target> visible)
+            throws TException {
+        List<String> kept = new ArrayList<>();
+        Call narrowed = call.map(GetTablesRequest.class, request -> {
+            for (String table : request.getTblNames()) {
+                if (visible.keeps(new Target(database.catalog(), database.database(), table, false))) {
+                    kept.add(table);
+                }
+            }
+            request.setTblNames(kept);
+            return request;
+        });
+        return kept.isEmpty()
+                ? call.reply(new GetTablesResult(List.of()))
+                : chain.proceed(narrowed).retain(visible);
+    }
+}

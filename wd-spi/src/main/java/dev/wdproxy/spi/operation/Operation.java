@@ -1,0 +1,95 @@
+package dev.wdproxy.spi.operation;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** One method of the metastore, as the table describes it. There is one instance a method, safe on any thread. */
+public final class Operation {
+    private final int index;
+    private final String name;
+    private final Action action;
+    private final Kind kind;
+    private final HiveVersion since;
+    private final HiveVersion until;
+    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+
+    // Found on first use: most processes see a tenth of the methods, and each shape loads Hive's classes.
+    private volatile @Nullable Shape arguments;
+    private volatile @Nullable Shape result;
+
+    Operation(int index, List<String> row) {
+        this.index = index;
+        name = row.get(0);
+        action = Action.valueOf(row.get(1));
+        kind = Kind.valueOf(row.get(2).toUpperCase(Locale.ROOT));
+        String versions = row.get(3);
+        int dots = versions.indexOf("..");
+        since = HiveVersion.parse(versions.substring(0, dots));
+        until = versions.endsWith("..") ? HiveVersion.V4_2 : HiveVersion.parse(versions.substring(dots + 2));
+        if (!row.get(4).equals("-")) {
+            for (String trait : row.get(4).split(",", -1)) {
+                traits.add(Trait.valueOf(trait.toUpperCase(Locale.ROOT)));
+            }
+        }
+    }
+
+    /** Its place in {@link Operations#all()}, for tables kept in arrays. It may differ between releases of wd. */
+    public int index() {
+        return index;
+    }
+
+    /** The method's name on the wire. */
+    public String name() {
+        return name;
+    }
+
+    public Action action() {
+        return action;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    public boolean existsIn(HiveVersion version) {
+        return version.isAtLeast(since) && until.isAtLeast(version);
+    }
+
+    /** The struct that carries the arguments. */
+    public Shape arguments() {
+        Shape shape = arguments;
+        if (shape == null) {
+            shape = Shapes.named(name + "_args");
+            arguments = shape;
+        }
+        return shape;
+    }
+
+    /** The struct that carries the answer in field 0, or a declared exception in another. Empty for a one-way call. */
+    public Shape result() {
+        Shape shape = result;
+        if (shape == null) {
+            shape = Shapes.named(is(Trait.ONEWAY) ? "no_result" : name + "_result");
+            result = shape;
+        }
+        return shape;
+    }
+
+    /** Whether a client of this method can be sent that exception. */
+    public boolean declares(Class<? extends TException> exception) {
+        return result().contains(exception);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,124 @@
+package dev.wdproxy.spi.operation;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TUnion;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of one Thrift struct, and the roles they play. Made only by the table; immutable once handed out. */
+public final class Shape {
+    private final String name;
+    private final @Nullable Class<?> type;
+    private List<Field> fields = List.of();
+    private @Nullable Field[] byId = new Field[0];
+    private @Nullable Shape olderForm;
+    private Set<Class<?>> reachable = Set.of();
+    private boolean namesObjects;
+    private boolean leadsToNames;
+    private boolean leadsToRoles;
+
+    Shape(String name, @Nullable Class<?> type) {
+        this.name = name;
+        this.type = type;
+    }
+
+    /** The shape of one of Hive's generated structs. */
+    public static Shape of(Class<? extends TBase<?, ?>> type) {
+        return Shapes.of(type);
+    }
+
+    /**
+     * The shape with this name, such as {@code Table} or {@code get_table_args}.
+     *
+     * @throws IllegalArgumentException if no version of Hive has it
+     */
+    public static Shape named(String name) {
+        return Shapes.named(name);
+    }
+
+    void define(List<Field> definition, @Nullable Shape older) {
+        fields = List.copyOf(definition);
+        byId = new Field[fields.stream().mapToInt(Field::id).max().orElse(0) + 1];
+        for (Field field : fields) {
+            byId[field.id()] = field;
+            namesObjects |= field.role() != null && field.role().namesObjects();
+        }
+        olderForm = older;
+    }
+
+    /** A step of its own, because Table holds itself and so is defined only after the shapes under it. */
+    void link() {
+        Set<Shape> shapes = new HashSet<>();
+        collect(shapes);
+        reachable = shapes.stream().flatMap(shape -> shape.type().stream()).collect(Collectors.toSet());
+        leadsToNames = shapes.stream().anyMatch(Shape::namesObjects);
+        leadsToRoles = shapes.stream().flatMap(shape -> shape.fields.stream()).anyMatch(field -> field.role() != null);
+    }
+
+    private void collect(Set<Shape> shapes) {
+        if (shapes.add(this)) {
+            for (Field field : fields) {
+                Shape inner = field.type().innerStruct();
+                if (inner != null) {
+                    inner.collect(shapes);
+                }
+            }
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Hive's class for this struct; empty for the few that Hive 4.1 lacks. */
+    public Optional<Class<?>> type() {
+        return Optional.ofNullable(type);
+    }
+
+    public List<Field> fields() {
+        return fields;
+    }
+
+    /** The field with this id; null if no version known to the table has it. */
+    public @Nullable Field field(int id) {
+        return id >= 0 && id < byId.length ? byId[id] : null;
+    }
+
+    /** This struct in Hive 2.3, if its fields were numbered differently there; otherwise null. */
+    public @Nullable Shape olderForm() {
+        return olderForm;
+    }
+
+    public boolean isUnion() {
+        return type != null && TUnion.class.isAssignableFrom(type);
+    }
+
+    /** Whether one of its own fields names a database or table. */
+    public boolean namesObjects() {
+        return namesObjects;
+    }
+
+    /** Whether a database or table is named here or anywhere below. */
+    public boolean leadsToNames() {
+        return leadsToNames;
+    }
+
+    /** Whether any field here or below has a {@link Role}. */
+    public boolean leadsToRoles() {
+        return leadsToRoles;
+    }
+
+    /** Whether this is, or can hold at any depth, a struct of that class. */
+    public boolean contains(Class<?> struct) {
+        return reachable.contains(struct);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

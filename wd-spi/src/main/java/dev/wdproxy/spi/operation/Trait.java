@@ -1,0 +1,15 @@
+package dev.wdproxy.spi.operation;
+
+/** A yes-or-no fact about an operation. */
+public enum Trait {
+    /** Sending it twice does no more than sending it once. */
+    RESENDABLE,
+    /** A listing over all databases, so every metastore has a part of the answer. */
+    SPANNING,
+    /** The objects that it names are not expected to exist yet. */
+    CREATING,
+    /** Without a database it answers for all of them, and the answer does not say which is which. */
+    UNLABELLED,
+    /** The client waits for no reply. */
+    ONEWAY
+}

@@ -1,0 +1,23 @@
+package dev.wdproxy.spi.state;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Text by key, kept across restarts. The runtime implements it; it is safe on any thread. */
+public interface StateStore {
+    /** Answered from memory, so cheap enough for every call. */
+    Optional<String> get(String key);
+
+    /** A copy of everything in it. */
+    Map<String, String> entries();
+
+    /**
+     * Changes a key if it has the expected value, where null means absent. The change is durable when this returns.
+     *
+     * @return false, with nothing changed, if the key has another value
+     * @throws IOException if the change could not be stored
+     */
+    boolean compareAndSet(String key, @Nullable String expected, @Nullable String value) throws IOException;
+}
