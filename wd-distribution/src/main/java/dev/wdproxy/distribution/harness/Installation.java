@@ -1,0 +1,43 @@
+package dev.wdproxy.distribution.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** wd as a user has it: the archive, unpacked. */
+public record Installation(Path home) {
+    public static Installation unpack(Path folder) throws IOException, InterruptedException {
+        Path parent = Files.createDirectories(folder).toRealPath();
+        Path log = Files.createTempFile("wd-tar", ".log");
+        Child.run("tar", new ProcessBuilder("tar", "-xzf", Build.archive().toString(), "-C", parent.toString()), log);
+        Files.delete(log);
+        return new Installation(parent.resolve("wd-" + Build.version()));
+    }
+
+    /** Runs bin/wd with a subcommand. */
+    public ProcessBuilder wd(String subcommand, WdConfig config) {
+        return script(home.resolve("bin/wd"), config, subcommand);
+    }
+
+    /** Runs one of the archive's scripts, or a link to one, on this JVM's Java and with none of the user's JAVA_OPTS. */
+    public static ProcessBuilder script(Path script, WdConfig config, String... arguments) {
+        List<String> command = new ArrayList<>(List.of(script.toString()));
+        command.addAll(List.of(arguments));
+        command.add("--server-config=" + config.server());
+        command.add("--federation-config=" + config.federation());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(config.folder().toFile());
+        builder.environment().put("JAVA_HOME", Jvm.HOME.toString());
+        builder.environment().remove("JAVA_OPTS");
+        return builder;
+    }
+
+    /** Returns once wd listens. */
+    public RunningWd serve(WdConfig config, String... javaOptions) throws IOException, InterruptedException {
+        ProcessBuilder command = wd("serve", config);
+        command.environment().put("JAVA_OPTS", String.join(" ", javaOptions));
+        return RunningWd.start(command, config.folder().resolve("log"));
+    }
+}

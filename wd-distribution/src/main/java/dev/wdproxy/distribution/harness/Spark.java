@@ -1,0 +1,34 @@
+package dev.wdproxy.distribution.harness;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Spark in local mode, with its built-in Hive client. */
+public final class Spark {
+    private static final Software SOFTWARE = new Software("spark-3.5");
+
+    private Spark() {}
+
+    public static SqlSession start(String metastoreUri, Path folder) throws IOException, InterruptedException {
+        return start(metastoreUri, folder, Map.of());
+    }
+
+    /** The databases that this Spark creates keep their files in the folder. The settings are Spark's. */
+    public static SqlSession start(String metastoreUri, Path folder, Map<String, String> settings)
+            throws IOException, InterruptedException {
+        Path home = folder.toAbsolutePath();
+        return new SqlSession(Jvm.of(SOFTWARE)
+                .environment("SPARK_LOCAL_IP", Loopback.HOST)
+                .environment("SPARK_LOCAL_HOSTNAME", "localhost")
+                .property("spark.master", "local[1]")
+                .property("spark.ui.enabled", false)
+                .property("spark.sql.shuffle.partitions", 1)
+                .property("spark.sql.warehouse.dir", home.resolve("warehouse"))
+                .property("spark.hadoop.hive.exec.scratchdir", home.resolve("scratch"))
+                .property("spark.hadoop.hive.metastore.uris", metastoreUri)
+                .properties(settings)
+                .start("Spark", home, "SparkSqlServer", List.of()));
+    }
+}
