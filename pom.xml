@@ -19,6 +19,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Or javac runs the processor in log4j-core, and fails on the Hadoop annotations that Hive's classes name. -->
+    <maven.compiler.proc>none</maven.compiler.proc>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.wdproxy</errorprone>

@@ -17,19 +17,6 @@
       <groupId>dev.wdproxy</groupId>
       <artifactId>wd-runtime</artifactId>
     </dependency>
-    <!-- javac cannot read Hive's generated classes without the annotations on them. -->
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-annotations</artifactId>
-      <version>3.4.1</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <!-- One entry for each plugin, so that Maven builds it before the archive. -->
     <dependency>
       <groupId>dev.wdproxy</groupId>
