@@ -1,0 +1,185 @@
+package dev.wdproxy.testkit.fake;
+
+import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.testkit.fake.hive.Metastore;
+import dev.wdproxy.testkit.fake.hive.Session;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+
+/**
+ * An in-memory Hive metastore on a loopback socket, which records the calls it receives and misbehaves on request. It
+ * decodes with Hive's generated classes and shares no wire code with the proxy. Any thread may call any method.
+ *
+ * <pre>{@code
+ * try (FakeMetastore fake = FakeMetastore.builder().database("sales", db -> db.table("orders")).start()) {
+ *     fake.on("get_table_req").times(1).dropBefore();
+ *     // connect to fake.uri(), then look at fake.receivedCalls()
+ * }
+ * }</pre>
+ */
+public final class FakeMetastore implements AutoCloseable {
+    private final HiveVersion version;
+    private final Iface direct;
+    private final Scripts scripts = new Scripts();
+    private final List<ReceivedCall> calls = Collections.synchronizedList(new ArrayList<>());
+    private final Listener listener;
+
+    private FakeMetastore(Builder builder) {
+        version = builder.version;
+        Metastore metastore = new Metastore(version);
+        direct = metastore.serve(new Session());
+        for (DatabaseSeed database : builder.databases) {
+            database.createIn(direct);
+        }
+        Encoding encoding = new Encoding(builder.framed, builder.compact);
+        listener = new Listener(
+                (socket, id) -> new Connection(id, metastore, encoding, scripts, calls::add).serve(socket));
+        listener.open();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public HiveVersion version() {
+        return version;
+    }
+
+    /** {@code thrift://127.0.0.1:PORT}, the same after a restart. */
+    public String uri() {
+        return "thrift://127.0.0.1:" + port();
+    }
+
+    public int port() {
+        return listener.port();
+    }
+
+    /**
+     * The same state, in process, for arranging and inspecting it. These calls are neither recorded nor scripted, work
+     * while the fake is stopped, and may use methods that its version lacks.
+     */
+    public Iface direct() {
+        return direct;
+    }
+
+    /** The calls that arrived, oldest first, without {@linkplain ReceivedCall#isHousekeeping() housekeeping}. */
+    public List<ReceivedCall> receivedCalls() {
+        return allReceivedCalls().stream()
+                .filter(call -> !call.isHousekeeping())
+                .toList();
+    }
+
+    /** The calls that arrived, oldest first. A call is listed before it is answered, whatever its outcome. */
+    public List<ReceivedCall> allReceivedCalls() {
+        return List.copyOf(calls);
+    }
+
+    public void clearReceivedCalls() {
+        calls.clear();
+    }
+
+    /** Connections open now. The fake notices that a client has gone a moment after it closes. */
+    public int openConnections() {
+        return listener.openConnections();
+    }
+
+    /** Connections accepted so far, across restarts. */
+    public int acceptedConnections() {
+        return listener.acceptedConnections();
+    }
+
+    /**
+     * Begins a script for one method.
+     *
+     * @throws IllegalArgumentException if no version of Hive has this method
+     */
+    public Script on(String method) {
+        return new Script(
+                scripts,
+                RemoteMethod.find(method)
+                        .orElseThrow(() -> new IllegalArgumentException("No metastore has a method '" + method + "'")));
+    }
+
+    /** Begins a script for all methods, housekeeping included. */
+    public Script onEveryCall() {
+        return new Script(scripts, null);
+    }
+
+    /** Forgets every script, and lets frozen and delayed calls go on. */
+    public void clearFaults() {
+        scripts.clear();
+    }
+
+    /** Closes the port and every connection. A call that is frozen or delayed is never applied. */
+    public void stop() {
+        listener.close();
+    }
+
+    /** Stops if running, then listens on the same port, with the same state, scripts and recorded calls. */
+    public void restart() {
+        listener.close();
+        listener.open();
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+
+    @Override
+    public String toString() {
+        return "fake Hive " + version + " at " + uri();
+    }
+
+    /** Describes a fake. Each {@link #start()} makes an independent one, which also has the database {@code default}. */
+    public static final class Builder {
+        private final List<DatabaseSeed> databases = new ArrayList<>();
+        private HiveVersion version = HiveVersion.V4_1;
+        private boolean framed;
+        private boolean compact;
+
+        private Builder() {}
+
+        /** Whose methods and quirks the fake has; Hive 4.1 by default. */
+        public Builder version(HiveVersion version) {
+            this.version = version;
+            return this;
+        }
+
+        /** As {@code hive.metastore.thrift.framed.transport.enabled}. */
+        public Builder framed() {
+            framed = true;
+            return this;
+        }
+
+        /** As {@code hive.metastore.thrift.compact.protocol.enabled}. */
+        public Builder compact() {
+            compact = true;
+            return this;
+        }
+
+        public Builder database(String name) {
+            return database(name, database -> {});
+        }
+
+        /** Adds a database, or adds to one that is already there, such as {@code default}. */
+        public Builder database(String name, Consumer<DatabaseSeed> contents) {
+            DatabaseSeed database = new DatabaseSeed(name);
+            contents.accept(database);
+            databases.add(database);
+            return this;
+        }
+
+        /**
+         * Starts listening on a free port.
+         *
+         * @throws IllegalArgumentException if Hive would refuse the contents
+         */
+        public FakeMetastore start() {
+            return new FakeMetastore(this);
+        }
+    }
+}

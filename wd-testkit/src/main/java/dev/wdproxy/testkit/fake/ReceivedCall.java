@@ -1,0 +1,46 @@
+package dev.wdproxy.testkit.fake;
+
+import com.facebook.fb303.FacebookService;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.thrift.TBase;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call that reached a {@link FakeMetastore} over its socket.
+ *
+ * @param method the name on the wire
+ * @param arguments Hive's generated struct, such as {@code get_database_args}. Hive 4.1 has none for the flat {@code
+ *     get_table} and {@code get_table_objects_by_name}, whose names are given in the struct of their {@code _req}
+ *     forms. For the other methods that it lacks, the struct is empty.
+ * @param user what {@code set_ugi} had said on this connection, if anything
+ * @param metaConf what {@code setMetaConf} had set on this connection
+ * @param connection the connection's number, counted from 1
+ */
+public record ReceivedCall(
+        String method, TBase<?, ?> arguments, @Nullable String user, Map<String, String> metaConf, int connection) {
+    private static final Set<String> HOUSEKEEPING = Stream.concat(
+                    Stream.of("set_ugi", "setMetaConf", "get_metastore_db_uuid"),
+                    Arrays.stream(FacebookService.Iface.class.getMethods()).map(Method::getName))
+            .collect(Collectors.toUnmodifiableSet());
+
+    /** The arguments as their own type. */
+    public <A extends TBase<?, ?>> A arguments(Class<A> type) {
+        return type.cast(arguments);
+    }
+
+    /** Whether this only sets up, checks or ends a connection. wd tells versions apart by the metastore's UUID. */
+    public boolean isHousekeeping() {
+        return HOUSEKEEPING.contains(method);
+    }
+
+    @Override
+    public String toString() {
+        String text = arguments.toString();
+        return method + text.substring(text.indexOf('(')) + (user == null ? "" : " as " + user);
+    }
+}
