@@ -57,15 +57,15 @@ final class Connection {
     /** Returns whether the connection stays open. */
     private boolean serveCall(TProtocol in, OutputStream out) throws IOException, TException, InterruptedException {
         TMessage call = in.readMessageBegin();
-        RemoteMethod method = RemoteMethod.find(call.name).orElseGet(() -> new OpaqueMethod(call.name));
         boolean exists = Personality.has(version, call.name);
+        RemoteMethod method = RemoteMethod.find(call.name).orElseGet(() -> new OpaqueMethod(call.name));
         TBase<?, ?> arguments;
         try {
             arguments = method.readArguments(in, version);
             in.readMessageEnd();
         } catch (TProtocolException e) {
             // Hive takes the unread rest for the next message, which ends the connection.
-            error(call, TApplicationException.PROTOCOL_ERROR, e.getMessage()).writeTo(out);
+            (exists ? error(call, TApplicationException.PROTOCOL_ERROR, e.getMessage()) : unknown(call)).writeTo(out);
             return false;
         }
         Script script = scripts.take(call.name);
@@ -76,7 +76,7 @@ final class Connection {
         }
         ByteArrayOutputStream reply = exists || (script.names(call.name) && script.scriptedAnswer() != null)
                 ? answer(call, method, arguments, script.scriptedAnswer())
-                : error(call, TApplicationException.UNKNOWN_METHOD, "Invalid method name: '" + call.name + "'");
+                : unknown(call);
         if (script.drop() == Script.Drop.AFTER) {
             return false;
         }
@@ -113,6 +113,10 @@ final class Connection {
         } catch (TException e) {
             return method.failure(e, version).orElseThrow(() -> e);
         }
+    }
+
+    private ByteArrayOutputStream unknown(TMessage call) throws TException {
+        return error(call, TApplicationException.UNKNOWN_METHOD, "Invalid method name: '" + call.name + "'");
     }
 
     private ByteArrayOutputStream error(TMessage call, int type, @Nullable String message) throws TException {

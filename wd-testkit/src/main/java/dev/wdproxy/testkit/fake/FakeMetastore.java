@@ -13,6 +13,10 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
  * An in-memory Hive metastore on a loopback socket, which records the calls it receives and misbehaves on request. It
  * decodes with Hive's generated classes and shares no wire code with the proxy. Any thread may call any method.
  *
+ * <p>It holds catalogs, databases, tables, partitions, statistics, constraints, functions, roles, grants, locks,
+ * transactions and notifications. It has no files and cannot read partition expressions; those calls, and the other
+ * methods, answer only when {@linkplain #on scripted}. Error messages are close to Hive's, but not all the same.
+ *
  * <pre>{@code
  * try (FakeMetastore fake = FakeMetastore.builder().database("sales", db -> db.table("orders")).start()) {
  *     fake.on("get_table_req").times(1).dropBefore();
@@ -97,10 +101,7 @@ public final class FakeMetastore implements AutoCloseable {
      * @throws IllegalArgumentException if no version of Hive has this method
      */
     public Script on(String method) {
-        return new Script(
-                scripts,
-                RemoteMethod.find(method)
-                        .orElseThrow(() -> new IllegalArgumentException("No metastore has a method '" + method + "'")));
+        return new Script(scripts, RemoteMethod.named(method));
     }
 
     /** Begins a script for all methods, housekeeping included. */

@@ -58,7 +58,7 @@ final class GeneratedMethod implements RemoteMethod {
     @Override
     public TBase<?, ?> readArguments(TProtocol in, HiveVersion version) throws TException {
         TBase<?, ?> arguments = emptyArguments.deepCopy();
-        arguments.read(in);
+        OlderShapes.read(arguments, in, version);
         return arguments;
     }
 
@@ -97,7 +97,7 @@ final class GeneratedMethod implements RemoteMethod {
             }
             result.setFieldValue(result.fieldForId(SUCCESS), value);
         }
-        return result::write;
+        return OlderShapes.success(value, version).orElse(result::write);
     }
 
     @Override
@@ -109,7 +109,7 @@ final class GeneratedMethod implements RemoteMethod {
         }
         int slot = fields(emptyResult)[method.getReturnType() == void.class ? index : index + 1].getThriftFieldId();
         Body value = declared::write;
-        return Optional.of(value.asField(slot, TType.STRUCT));
+        return OlderShapes.slot(name(), exception, slot, version).map(id -> value.asField(id, TType.STRUCT));
     }
 
     private static TFieldIdEnum[] fields(TBase<?, ?> struct) {

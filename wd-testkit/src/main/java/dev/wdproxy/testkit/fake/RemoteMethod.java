@@ -41,6 +41,11 @@ interface RemoteMethod {
                         : Optional.empty());
     }
 
+    /** As {@link #find}, for a name that a test's author wrote. */
+    static RemoteMethod named(String name) {
+        return find(name).orElseThrow(() -> new IllegalArgumentException("No metastore has a method '" + name + "'"));
+    }
+
     String name();
 
     TBase<?, ?> readArguments(TProtocol in, HiveVersion version) throws TException;

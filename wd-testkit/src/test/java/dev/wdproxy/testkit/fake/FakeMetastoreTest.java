@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.wdproxy.testkit.fake.contract.Client;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,8 +16,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.GetDatabaseObjectsRequest;
+import org.apache.hadoop.hive.metastore.api.GetFunctionsRequest;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.create_database_args;
 import org.apache.thrift.TException;
@@ -144,6 +150,38 @@ class FakeMetastoreTest {
             assertThat(client.get_all_databases()).containsExactly("default", "sales");
         }
         assertThat(fake.acceptedConnections()).isEqualTo(2);
+    }
+
+    @Test
+    void appliesAnAlterWhoseConditionHolds() throws TException {
+        try (FakeMetastore other = FakeMetastore.builder()
+                .database("d", db -> db.table("t", t -> t.parameter("k", "1")))
+                .start()) {
+            GetTableRequest get = new GetTableRequest("d", "t");
+            AlterTableRequest alter = new AlterTableRequest(
+                    "d", "t", other.direct().get_table_req(get).getTable());
+            alter.getTable().putToParameters("k", "2");
+            alter.setExpectedParameterKey("k");
+            alter.setExpectedParameterValue("1");
+            other.direct().alter_table_req(alter);
+            assertThat(other.direct().get_table_req(get).getTable().getParameters())
+                    .containsEntry("k", "2");
+            assertThatThrownBy(() -> other.direct().alter_table_req(alter)).isInstanceOf(MetaException.class);
+        }
+    }
+
+    @Test
+    void answersTheRequestsThatHive41Added() throws TException {
+        try (FakeMetastore other = FakeMetastore.builder()
+                        .database("d", db -> db.function("f", "com.example.F"))
+                        .start();
+                Client client = Client.to(other.uri())) {
+            assertThat(client.get_databases_req(new GetDatabaseObjectsRequest()).getDatabases())
+                    .extracting(Database::getName)
+                    .containsExactly("d", "default");
+            assertThat(client.get_functions_req(new GetFunctionsRequest("d")).getFunction_names())
+                    .containsExactly("f");
+        }
     }
 
     @Test

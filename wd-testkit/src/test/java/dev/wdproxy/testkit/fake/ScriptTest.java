@@ -3,6 +3,7 @@ package dev.wdproxy.testkit.fake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wdproxy.testkit.fake.contract.Client;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.metastore.api.Catalog;
 import org.apache.hadoop.hive.metastore.api.CreateCatalogRequest;
 import org.apache.hadoop.hive.metastore.api.CreateDatabaseRequest;
 import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.DatabaseType;
 import org.apache.hadoop.hive.metastore.api.DropCatalogRequest;
 import org.apache.hadoop.hive.metastore.api.DropDatabaseRequest;
 import org.apache.hadoop.hive.metastore.api.GetCatalogRequest;
@@ -24,7 +25,9 @@ import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.hadoop.hive.metastore.api.PrincipalType;
 import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 /** Catalogs and databases. */
 interface DatabaseCalls extends Calls {
@@ -108,7 +111,7 @@ interface DatabaseCalls extends Calls {
         if (catalog == null) {
             throw new InvalidObjectException("No such catalog " + database.getCatalogName());
         }
-        database.setName(name.name());
+
         database.setCatalogName(store().catalogField(name));
         if (!database.isSetLocationUri()) {
             database.setLocationUri(catalog.getLocationUri() + "/" + name.name() + ".db");
@@ -118,9 +121,16 @@ interface DatabaseCalls extends Calls {
         }
         if (store().isHive4()) {
             database.setCreateTime(Store.now());
+            database.setType(requireNonNullElse(database.getType(), DatabaseType.NATIVE));
+            if (!database.isSetOwnerName()) {
+                database.setOwnerName(session().user());
+            }
         }
-        store().databases.put(name, new StoredDatabase(name, database));
+        database.setOwnerType(requireNonNullElse(database.getOwnerType(), PrincipalType.USER));
+        // The event keeps the client's spelling.
         store().events.database("CREATE_DATABASE", database);
+        database.setName(name.name());
+        store().databases.put(name, new StoredDatabase(name, database));
     }
 
     @Override
@@ -139,12 +149,12 @@ interface DatabaseCalls extends Calls {
 
     @Override
     default Database get_database(String name) throws TException {
-        return store().database(store().flat(name)).database;
+        return store().database(store().flat(given(name))).database;
     }
 
     @Override
     default Database get_database_req(GetDatabaseRequest request) throws TException {
-        return store().database(withCatalog(request.getCatalogName(), request.getName())).database;
+        return store().database(store().nameNeedingCatalog(request.getCatalogName(), request.getName())).database;
     }
 
     @Override
@@ -154,9 +164,16 @@ interface DatabaseCalls extends Calls {
 
     @Override
     default List<String> get_databases(String pattern) throws TException {
-        return store().matching(pattern).stream()
+        return store().matching(given(pattern)).stream()
                 .map(stored -> stored.name.name())
                 .toList();
+    }
+
+    private @Nullable String given(@Nullable String name) throws MetaException {
+        if (name == null && store().hasCatalogs()) {
+            throw new MetaException("Database name cannot be null.");
+        }
+        return name;
     }
 
     @Override
@@ -169,6 +186,10 @@ interface DatabaseCalls extends Calls {
     /** Hive changes some fields and ignores the others, the name among them. */
     @Override
     default void alter_database(String name, Database changed) throws TException {
+        if (!store().hasCatalogs() && !store().databases.containsKey(store().flat(name))) {
+            // Hive 2 doesn't notice.
+            return;
+        }
         Database database = get_database(name);
         Database before = database.deepCopy();
         database.setParameters(requireNonNullElse(changed.getParameters(), new HashMap<>()));
@@ -197,11 +218,7 @@ interface DatabaseCalls extends Calls {
 
     @Override
     default void drop_database_req(DropDatabaseRequest request) throws TException {
-        drop(withCatalog(request.getCatalogName(), request.getName()), request.isCascade());
-    }
-
-    private DbName withCatalog(String catalog, String database) throws MetaException {
-        return store().nameNeedingCatalog(catalog, database);
+        drop(store().nameNeedingCatalog(request.getCatalogName(), request.getName()), request.isCascade());
     }
 
     private void drop(DbName name, boolean cascade) throws TException {
@@ -209,13 +226,17 @@ interface DatabaseCalls extends Calls {
             throw new MetaException(
                     "Can not drop default database" + (store().hasCatalogs() ? " in catalog hive" : ""));
         }
+        if (!store().isHive4() && !store().databases.containsKey(name)) {
+            // Before Hive 4, telling the listeners fails and hides the cause.
+            throw new MetaException("java.lang.NullPointerException");
+        }
         StoredDatabase stored = store().database(name);
         if (!cascade && !(stored.tables.isEmpty() && stored.functions.isEmpty())) {
             throw new InvalidOperationException("Database " + name.name() + " is not empty. One or more "
                     + (stored.tables.isEmpty() ? "functions" : "tables") + " exist.");
         }
         stored.functions.values().forEach(function -> store().events.function("DROP_FUNCTION", function));
-        stored.tables.values().forEach(table -> store().events.table("DROP_TABLE", table.table));
+        List.copyOf(stored.tables.values()).forEach(table -> store().drop(stored, table));
         store().databases.remove(name);
         store().events.database("DROP_DATABASE", stored.database);
     }

@@ -2,6 +2,7 @@ package dev.wdproxy.testkit.fake.hive;
 
 import static dev.wdproxy.spi.operation.HiveVersion.V3_1;
 import static dev.wdproxy.spi.operation.HiveVersion.V4_0_0;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.wdproxy.spi.operation.HiveVersion;
 import java.util.ArrayList;
@@ -13,12 +14,14 @@ import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.Function;
 import org.apache.hadoop.hive.metastore.api.NotificationEvent;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.SQLForeignKey;
+import org.apache.hadoop.hive.metastore.api.SQLPrimaryKey;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The notifications that {@code DbNotificationListener} would write, with messages in Hive's plain JSON format. Whole
- * objects are nested in them as strings of Thrift JSON.
+ * The notifications that {@code DbNotificationListener} would write, for databases, tables, partitions,
+ * functions, keys and transactions. Whole objects are nested in the messages as strings of Thrift JSON.
  */
 final class EventLog {
     /** An event whose message is rendered when someone asks, since most tests never do. */
@@ -46,7 +49,13 @@ final class EventLog {
     }
 
     void table(String type, Table table) {
-        add(type, table).put("tableObjJson", table.deepCopy());
+        Map<String, Object> fields = add(type, table);
+        if (version.isAtLeast(V3_1) || type.equals("CREATE_TABLE")) {
+            fields.put("tableObjJson", table.deepCopy());
+        }
+        if (type.equals("CREATE_TABLE")) {
+            fields.put("files", List.of());
+        }
     }
 
     /** The event has the new name, and its message the old one. */
@@ -71,6 +80,7 @@ final class EventLog {
                         .map(partition -> keyValues(table, partition.getValues()))
                         .toList());
         if (type.equals("ADD_PARTITION")) {
+            fields.put("partitionFiles", List.of());
             fields.put(
                     "partitionListJson",
                     partitions.stream().map(Partition::deepCopy).toList());
@@ -87,7 +97,11 @@ final class EventLog {
     }
 
     void inserted(Table table, List<String> files) {
-        add("INSERT", table).putAll(Map.of("tableObjJson", table.deepCopy(), "files", files));
+        Map<String, Object> fields = add("INSERT", table);
+        fields.put("files", files);
+        if (version.isAtLeast(V3_1)) {
+            fields.put("tableObjJson", table.deepCopy());
+        }
     }
 
     void function(String type, Function function) {
@@ -96,6 +110,32 @@ final class EventLog {
             fields.put("functionObjJson", function.deepCopy());
         } else {
             fields.put("functionName", function.getFunctionName());
+        }
+    }
+
+    /** The names are only in the header and in the nested keys. */
+    void keysAdded(List<Constraint> added) {
+        if (version.isAtLeast(V3_1)) {
+            keys("ADD_PRIMARYKEY", "primaryKeyListJson", SQLPrimaryKey.class, added);
+            keys("ADD_FOREIGNKEY", "foreignKeyListJson", SQLForeignKey.class, added);
+        }
+    }
+
+    private void keys(String type, String field, Class<?> kind, List<Constraint> added) {
+        List<Constraint> keys =
+                added.stream().filter(key -> kind.isInstance(key.column())).toList();
+        if (!keys.isEmpty()) {
+            Table table = requireNonNullElse(keys.get(0).parent(), keys.get(0).table()).table;
+            Map<String, Object> fields = add(type, table.getCatName(), table.getDbName(), table.getTableName());
+            fields.remove("db");
+            fields.put(field, keys.stream().map(key -> key.current().deepCopy()).toList());
+        }
+    }
+
+    /** An event with no database. */
+    void transaction(String type, String field, Object ids) {
+        if (version.isAtLeast(V3_1)) {
+            add(type, null, null, null).put(field, ids);
         }
     }
 
@@ -112,11 +152,15 @@ final class EventLog {
         fields.put("table", table.getTableName());
         if (version.isAtLeast(V3_1)) {
             fields.put("tableType", table.getTableType());
+            if (type.startsWith("ALTER")) {
+                fields.put("isTruncateOp", "false");
+            }
         }
         return fields;
     }
 
-    private Map<String, Object> add(String type, @Nullable String catalog, String database, @Nullable String table) {
+    private Map<String, Object> add(
+            String type, @Nullable String catalog, @Nullable String database, @Nullable String table) {
         NotificationEvent header = new NotificationEvent(entries.size() + 1L, Store.now(), type, null);
         header.setCatName(catalog);
         header.setDbName(database);
@@ -124,7 +168,9 @@ final class EventLog {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("server", "");
         fields.put("servicePrincipal", "");
-        fields.put("db", database);
+        if (database != null) {
+            fields.put("db", database);
+        }
         fields.put("timestamp", header.getEventTime());
         entries.add(new Entry(header, fields));
         return fields;

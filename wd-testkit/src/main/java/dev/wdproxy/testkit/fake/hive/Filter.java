@@ -34,17 +34,21 @@ final class Filter<T> {
     private static final String PARAMETER = "hive_filter_field_params__";
 
     private final String text;
+    private final boolean sqlWildcards;
     private final Keys<T> keys;
     private final Deque<String> tokens = new ArrayDeque<>();
 
-    private Filter(String text, Keys<T> keys) {
+    /** {@code like} takes SQL's wildcards in Hive 4, and a regular expression before. */
+    private Filter(String text, boolean sqlWildcards, Keys<T> keys) {
+        this.sqlWildcards = sqlWildcards;
         this.text = text;
         this.keys = keys;
     }
 
-    static Predicate<Partition> forPartitions(Table table, @Nullable String text) throws MetaException {
+    static Predicate<Partition> forPartitions(Table table, @Nullable String text, boolean sqlWildcards)
+            throws MetaException {
         List<FieldSchema> columns = table.getPartitionKeys();
-        return new Filter<Partition>(requireNonNullElse(text, ""), name -> {
+        return new Filter<Partition>(requireNonNullElse(text, ""), sqlWildcards, name -> {
                     int index =
                             columns.stream().map(FieldSchema::getName).toList().indexOf(Names.normal(name));
                     if (index < 0) {
@@ -57,8 +61,8 @@ final class Filter<T> {
                 .parse();
     }
 
-    static Predicate<Table> forTables(String text) throws MetaException {
-        return new Filter<Table>(text, name -> {
+    static Predicate<Table> forTables(String text, boolean sqlWildcards) throws MetaException {
+        return new Filter<Table>(text, sqlWildcards, name -> {
                     if (name.startsWith(PARAMETER)) {
                         return new Key<>(table -> table.getParameters().get(name.substring(PARAMETER.length())), false);
                     }
@@ -104,6 +108,11 @@ final class Filter<T> {
 
     private Predicate<T> condition() throws MetaException {
         if (accept("(")) {
+            if (tokens.stream().skip(1).findFirst().filter(")"::equals).isPresent()) {
+                Key<T> key = keys.named(unquote(next()));
+                expect(")");
+                return accept("not") ? membership(key).negate() : membership(key);
+            }
             Predicate<T> inner = disjunction();
             expect(")");
             return inner;
@@ -120,23 +129,33 @@ final class Filter<T> {
         return accept("not") ? test(key).negate() : test(key);
     }
 
+    /** Hive's grammar wants the key in brackets: {@code (day) in ('a', 'b')}. */
+    private Predicate<T> membership(Key<T> key) throws MetaException {
+        expect("in");
+        expect("(");
+        Predicate<T> any = comparison(key, "=", next());
+        while (accept(",")) {
+            any = any.or(comparison(key, "=", next()));
+        }
+        expect(")");
+        return any;
+    }
+
     private Predicate<T> test(Key<T> key) throws MetaException {
         if (accept("between")) {
             Predicate<T> from = comparison(key, ">=", next());
             expect("and");
             return from.and(comparison(key, "<=", next()));
         }
-        if (accept("in")) {
-            expect("(");
-            Predicate<T> any = comparison(key, "=", next());
-            while (accept(",")) {
-                any = any.or(comparison(key, "=", next()));
-            }
-            expect(")");
-            return any;
-        }
+
         if (accept("like")) {
-            return having(key, Pattern.compile(unquote(next())).asMatchPredicate());
+            String pattern = unquote(next());
+            if (sqlWildcards) {
+                pattern = pattern.replaceAll("[\\p{Punct}&&[^%_]]", "\\\\$0")
+                        .replace('_', '.')
+                        .replace("%", ".*");
+            }
+            return having(key, Pattern.compile(pattern).asMatchPredicate());
         }
         return comparison(key, next(), next());
     }
@@ -152,12 +171,14 @@ final class Filter<T> {
             default -> throw malformed();
         };
         String literal = unquote(token);
+        if (key.numeric() != token.matches("-?\\d+")) {
+            throw new MetaException(
+                    "Filtering is supported only on partition keys of type string, or integral types compared with numbers");
+        }
         if (!key.numeric()) {
             return having(key, value -> holds.test(value.compareTo(literal)));
         }
-        if (!literal.matches("-?\\d+")) {
-            throw malformed();
-        }
+
         return having(
                 key,
                 value -> value.matches("-?\\d+")

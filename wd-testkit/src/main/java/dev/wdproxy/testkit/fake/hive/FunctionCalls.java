@@ -1,5 +1,6 @@
 package dev.wdproxy.testkit.fake.hive;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,8 +64,10 @@ interface FunctionCalls extends Calls {
 
     @Override
     default void drop_function(String database, String name) throws TException {
-        Function function = get_function(database, name);
-        functions(store().flat(database)).remove(function.getFunctionName());
+        Function function = functions(store().flat(database)).remove(Names.normal(name));
+        if (function == null) {
+            throw new NoSuchObjectException("Function " + name + " does not exist");
+        }
         store().events.function("DROP_FUNCTION", function);
     }
 
@@ -89,7 +92,7 @@ interface FunctionCalls extends Calls {
     @Override
     default GetAllFunctionsResponse get_all_functions() {
         GetAllFunctionsResponse response = new GetAllFunctionsResponse();
-        // With no functions the list stays unset, as in Hive.
+        response.setFunctions(new ArrayList<>());
         store().matching(null, null)
                 .forEach(database -> database.functions.values().forEach(response::addToFunctions));
         return response;

@@ -25,7 +25,12 @@ public final class Metastore {
                     PartitionReadCalls,
                     PartitionWriteCalls,
                     FunctionCalls,
-                    LockCalls {}
+                    StatisticsCalls,
+                    ConstraintCalls,
+                    PrivilegeCalls,
+                    LockCalls,
+                    TransactionCalls,
+                    NotificationCalls {}
 
     private final Store store;
 

@@ -17,10 +17,12 @@ final class Names {
 
     /** Case is ignored, {@code |} separates alternatives, {@code *} is any run and {@code .} any one character. */
     static Predicate<String> pattern(@Nullable String pattern) {
-        return pattern == null
-                ? name -> true
-                : Pattern.compile(pattern.trim().replace("*", ".*"), Pattern.CASE_INSENSITIVE)
-                        .asMatchPredicate();
+        if (pattern == null) {
+            return name -> true;
+        }
+        String regex =
+                pattern.trim().replaceAll("[\\p{Punct}&&[^*.|]]", "\\\\$0").replace("*", ".*");
+        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE).asMatchPredicate();
     }
 
     static List<String> matching(Collection<String> names, @Nullable String pattern) {

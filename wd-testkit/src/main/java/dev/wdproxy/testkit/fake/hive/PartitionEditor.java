@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
@@ -80,19 +79,18 @@ record PartitionEditor(Store store, DbName database, String tableName) {
         StoredTable stored = store.table(database, tableName);
         String name = stored.nameOf(values);
         stored.partition(name);
-        dropNamed(List.of(name), false);
+        dropNamed(List.of(name));
     }
 
-    List<Partition> dropNamed(Collection<String> names, boolean ifExists) throws TException {
+    /** Hive honours "if exists" only for expressions. */
+    List<Partition> dropNamed(Collection<String> names) throws TException {
         StoredTable stored = store.table(database, tableName);
-        if (!ifExists && !stored.partitions.keySet().containsAll(names)) {
+        if (!stored.partitions.keySet().containsAll(names)) {
             throw new NoSuchObjectException("Some partitions to drop are missing");
         }
-        List<Partition> dropped = names.stream()
-                .distinct()
-                .map(stored.partitions::get)
-                .filter(Objects::nonNull)
-                .toList();
+        List<Partition> dropped =
+                names.stream().distinct().map(stored.partitions::get).toList();
+
         names.forEach(stored::remove);
         store.events.partitions("DROP_PARTITION", stored.table, dropped);
         return dropped;
@@ -119,7 +117,7 @@ record PartitionEditor(Store store, DbName database, String tableName) {
             copy.getSd().unsetLocation();
         }
         target.add(copies, false);
-        dropNamed(moving.keySet(), false);
+        dropNamed(moving.keySet());
         return copies;
     }
 

@@ -27,20 +27,19 @@ final class PartitionNames {
                 .collect(Collectors.joining("/"));
     }
 
-    /** Keys and values, in order. */
-    static Map<String, String> parse(String name) throws MetaException {
+    /** Keys and values, in order. What is neither is ignored. */
+    static Map<String, String> parse(String name) {
         Map<String, String> spec = new LinkedHashMap<>();
-        for (String part : name.isEmpty() ? new String[0] : name.split("/", -1)) {
+        for (String part : name.split("/", -1)) {
             String[] pair = part.split("=", 2);
-            if (pair.length != 2) {
-                throw new MetaException("Partition name is invalid. " + name);
+            if (pair.length == 2) {
+                spec.put(unescape(pair[0]), unescape(pair[1]));
             }
-            spec.put(unescape(pair[0]), unescape(pair[1]));
         }
         return spec;
     }
 
-    private static String escape(String text) {
+    static String escape(String text) {
         if (text.isEmpty()) {
             return "__HIVE_DEFAULT_PARTITION__";
         }

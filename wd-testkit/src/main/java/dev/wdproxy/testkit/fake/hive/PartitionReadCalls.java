@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesResult;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsPsWithAuthRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsPsWithAuthResponse;
+import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.PartitionListComposingSpec;
@@ -44,7 +45,8 @@ interface PartitionReadCalls extends Calls {
 
     @Override
     default Partition get_partition_by_name(String database, String table, String name) throws TException {
-        return store().table(database, table).partition(name);
+        StoredTable stored = store().table(database, table);
+        return stored.partition(stored.canonical(name));
     }
 
     @Override
@@ -55,19 +57,29 @@ interface PartitionReadCalls extends Calls {
 
     @Override
     default List<Partition> get_partitions(String database, String table, short max) throws TException {
-        return Names.limit(store().table(database, table).partitions.values(), max);
+        return all(store().flat(database), table, max, store().isHive4());
     }
 
     @Override
     default List<Partition> get_partitions_with_auth(
             String database, String table, short max, String user, List<String> groups) throws TException {
-        return get_partitions(database, table, max);
+        return all(store().flat(database), table, max, !store().isHive4());
     }
 
     @Override
     default PartitionsResponse get_partitions_req(PartitionsRequest request) throws TException {
-        StoredTable stored = store().table(request.getCatName(), request.getDbName(), request.getTblName());
-        return new PartitionsResponse(Names.limit(stored.partitions.values(), request.getMaxParts()));
+        return new PartitionsResponse(all(
+                store().name(request.getCatName(), request.getDbName()),
+                request.getTblName(),
+                request.getMaxParts(),
+                true));
+    }
+
+    /** Which variant takes a missing table for an empty one depends on the version. */
+    private List<Partition> all(DbName database, String table, short max, boolean lenient) throws TException {
+        return lenient && store().findTable(database, table).isEmpty()
+                ? List.of()
+                : Names.limit(store().table(database, table).partitions.values(), max);
     }
 
     @Override
@@ -77,23 +89,28 @@ interface PartitionReadCalls extends Calls {
 
     @Override
     default List<String> fetch_partition_names_req(PartitionsRequest request) throws TException {
+        if (!request.isSetCatName() && store().needsCatalog()) {
+            throw new MetaException("java.lang.NullPointerException");
+        }
         return names(
-                store().nameNeedingCatalog(request.getCatName(), request.getDbName()),
-                request.getTblName(),
-                request.getMaxParts());
+                store().name(request.getCatName(), request.getDbName()), request.getTblName(), request.getMaxParts());
     }
 
     private List<String> names(DbName database, String table, short max) throws TException {
         if (store().isHive4() && store().findTable(database, table).isEmpty()) {
             return List.of();
         }
-        return Names.limit(store().table(database, table).partitions.keySet(), max);
+        return Names.limit(
+                store().table(database, table).partitions.keySet(), max == 0 && !store().hasCatalogs() ? -1 : max);
     }
 
     @Override
     default List<Partition> get_partitions_ps(String database, String table, List<String> values, short max)
             throws TException {
-        return Names.limit(partial(store().table(database, table), values).values(), max);
+        return Names.limit(
+                partial(store().table(database, table), values, store().isHive4())
+                        .values(),
+                max);
     }
 
     @Override
@@ -107,7 +124,7 @@ interface PartitionReadCalls extends Calls {
     default GetPartitionsPsWithAuthResponse get_partitions_ps_with_auth_req(GetPartitionsPsWithAuthRequest request)
             throws TException {
         StoredTable stored = store().table(request.getCatName(), request.getDbName(), request.getTblName());
-        Map<String, Partition> found = partial(stored, request.getPartVals());
+        Map<String, Partition> found = partial(stored, request.getPartVals(), true);
         if (request.isSetPartNames()) {
             found.keySet().retainAll(request.getPartNames());
         }
@@ -117,7 +134,8 @@ interface PartitionReadCalls extends Calls {
     @Override
     default List<String> get_partition_names_ps(String database, String table, List<String> values, short max)
             throws TException {
-        return Names.limit(partial(store().table(database, table), values).keySet(), max);
+        return Names.limit(
+                partial(store().table(database, table), values, false).keySet(), max);
     }
 
     @Override
@@ -125,13 +143,14 @@ interface PartitionReadCalls extends Calls {
             throws TException {
         StoredTable stored = store().table(request.getCatName(), request.getDbName(), request.getTblName());
         return new GetPartitionNamesPsResponse(
-                Names.limit(partial(stored, request.getPartValues()).keySet(), request.getMaxParts()));
+                Names.limit(partial(stored, request.getPartValues(), false).keySet(), request.getMaxParts()));
     }
 
-    /** Only Hive 4 takes no values to mean all partitions. */
-    private Map<String, Partition> partial(StoredTable stored, @Nullable List<String> given) throws MetaException {
+    /** Only Hive 4 takes no values to mean all partitions, and not when asked for names. */
+    private static Map<String, Partition> partial(StoredTable stored, @Nullable List<String> given, boolean mayBeEmpty)
+            throws MetaException {
         List<String> values = Names.orEmpty(given);
-        if (values.size() > stored.table.getPartitionKeysSize() || (values.isEmpty() && !store().isHive4())) {
+        if (values.size() > stored.table.getPartitionKeysSize() || (values.isEmpty() && !mayBeEmpty)) {
             throw new MetaException("Incorrect number of partition values. numPartKeys="
                     + stored.table.getPartitionKeysSize() + ", part_val=" + values.size());
         }
@@ -141,7 +160,11 @@ interface PartitionReadCalls extends Calls {
     @Override
     default List<Partition> get_partitions_by_names(String database, String table, List<String> names)
             throws TException {
-        Map<String, Partition> found = new TreeMap<>(store().table(database, table).partitions);
+        DbName name = store().flat(database);
+        if (store().isHive4() && store().findTable(name, table).isEmpty()) {
+            throw new InvalidObjectException(store().qualified(name, table) + " table not found");
+        }
+        Map<String, Partition> found = new TreeMap<>(store().table(name, table).partitions);
         found.keySet().retainAll(new HashSet<>(Names.orEmpty(names)));
         return List.copyOf(found.values());
     }
@@ -170,10 +193,11 @@ interface PartitionReadCalls extends Calls {
         return filtered(store().table(database, table), filter, -1).size();
     }
 
-    private static List<Partition> filtered(StoredTable stored, @Nullable String filter, long max)
-            throws MetaException {
+    private List<Partition> filtered(StoredTable stored, @Nullable String filter, long max) throws MetaException {
         return Names.limit(
-                stored.where(Filter.forPartitions(stored.table, filter)).values(), max);
+                stored.where(Filter.forPartitions(stored.table, filter, store().isHive4()))
+                        .values(),
+                max);
     }
 
     @Override
@@ -207,8 +231,10 @@ interface PartitionReadCalls extends Calls {
             throw new MetaException("The partition keys are " + keys);
         }
         Stream<PartitionValuesRow> rows = filtered(stored, request.getFilter(), -1).stream()
-                .map(partition -> new PartitionValuesRow(
-                        wanted.stream().map(partition.getValues()::get).toList()));
+                .map(partition -> new PartitionValuesRow(wanted.stream()
+                        .map(partition.getValues()::get)
+                        .map(PartitionNames::escape)
+                        .toList()));
         List<PartitionValuesRow> sorted = (request.isApplyDistinct() ? rows.distinct() : rows)
                 .sorted(request.isAscending() ? Comparator.naturalOrder() : Comparator.reverseOrder())
                 .toList();

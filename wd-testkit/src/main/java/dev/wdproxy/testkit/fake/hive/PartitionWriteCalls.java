@@ -35,7 +35,7 @@ interface PartitionWriteCalls extends Calls {
         return editor(store().name(catalog, database), table);
     }
 
-    private static List<String> values(String name) throws MetaException {
+    private static List<String> values(String name) {
         return List.copyOf(PartitionNames.parse(name).values());
     }
 
@@ -64,6 +64,9 @@ interface PartitionWriteCalls extends Calls {
 
     @Override
     default AddPartitionsResult add_partitions_req(AddPartitionsRequest request) throws TException {
+        if (request.getParts().isEmpty()) {
+            return new AddPartitionsResult();
+        }
         List<Partition> added = editor(request.getCatName(), request.getDbName(), request.getTblName())
                 .add(request.getParts(), request.isIfNotExists());
         AddPartitionsResult result = new AddPartitionsResult();
@@ -204,7 +207,7 @@ interface PartitionWriteCalls extends Calls {
             throw Metastore.notImplemented("drop_partitions_req");
         }
         List<Partition> dropped = editor(request.getCatName(), request.getDbName(), request.getTblName())
-                .dropNamed(request.getParts().getNames(), request.isIfExists());
+                .dropNamed(request.getParts().getNames());
         DropPartitionsResult result = new DropPartitionsResult();
         if (request.isNeedResult()) {
             result.setPartitions(dropped);

@@ -2,6 +2,7 @@ package dev.wdproxy.testkit.fake.hive;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a metastore remembers about one connection. */
@@ -24,6 +25,11 @@ public final class Session {
 
     void set(String key, String value) {
         metaConf.put(key, value);
+    }
+
+    /** Whether a key was set to false, in either spelling. */
+    boolean turnedOff(String key) {
+        return Stream.of(key, "hive." + key).map(metaConf::get).anyMatch("false"::equalsIgnoreCase);
     }
 
     void reset() {

@@ -52,7 +52,7 @@ interface SessionCalls extends Calls {
                 "try.direct.sql.ddl", "true",
                 "client.socket.timeout", "600s",
                 "partition.name.whitelist.pattern", "",
-                "client.capability.check", "true"));
+                "client.capability.check", String.valueOf(store().hasCatalogs())));
         if (store().hasCatalogs()) {
             defaults.put("disallow.incompatible.col.type.changes", "true");
         }
@@ -111,6 +111,11 @@ interface SessionCalls extends Calls {
     @Override
     default String getStatusDetails() {
         return "";
+    }
+
+    @Override
+    default Map<String, String> getOptions() {
+        return Map.of();
     }
 
     @Override

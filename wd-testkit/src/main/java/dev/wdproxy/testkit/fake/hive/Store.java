@@ -6,19 +6,25 @@ import static dev.wdproxy.spi.operation.HiveVersion.V4_0_1;
 
 import dev.wdproxy.spi.operation.HiveVersion;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.hadoop.hive.metastore.api.Catalog;
 import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.DatabaseType;
+import org.apache.hadoop.hive.metastore.api.HiveObjectPrivilege;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
+import org.apache.hadoop.hive.metastore.api.Role;
+import org.apache.hadoop.hive.metastore.api.RolePrincipalGrant;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +33,7 @@ final class Store {
     static final String DEFAULT_CATALOG = "hive";
     static final String DEFAULT_DATABASE = "default";
     static final String WAREHOUSE = "file:/warehouse";
+    static final Set<String> BUILT_IN_ROLES = Set.of("admin", "public");
 
     final HiveVersion version;
     final String uuid = UUID.randomUUID().toString();
@@ -34,6 +41,10 @@ final class Store {
     final Map<String, Catalog> catalogs = new TreeMap<>();
     final Map<DbName, StoredDatabase> databases =
             new TreeMap<>(Comparator.comparing(DbName::catalog).thenComparing(DbName::name));
+    final List<Constraint> constraints = new ArrayList<>();
+    final Map<String, Role> roles = new TreeMap<>();
+    final List<RolePrincipalGrant> members = new ArrayList<>();
+    final List<HiveObjectPrivilege> grants = new ArrayList<>();
     final Transactions transactions;
     final EventLog events;
     long lastTableId;
@@ -42,6 +53,7 @@ final class Store {
         this.version = version;
         transactions = new Transactions(version);
         events = new EventLog(version);
+        BUILT_IN_ROLES.forEach(role -> roles.put(role, new Role(role, now(), role)));
         Catalog catalog = new Catalog(DEFAULT_CATALOG, WAREHOUSE);
         catalog.setDescription("Default catalog for Hive");
         addCatalog(catalog, "Default Hive database");
@@ -59,9 +71,8 @@ final class Store {
         return version.isAtLeast(V4_0_0);
     }
 
-    /** The value for this version, of three. */
-    <T> T pick(T hive2, T hive3, T hive4) {
-        return isHive4() ? hive4 : hasCatalogs() ? hive3 : hive2;
+    boolean needsCatalog() {
+        return version == V4_0_0 || version == V4_0_1;
     }
 
     void addCatalog(Catalog catalog, String descriptionOfDefault) {
@@ -71,6 +82,10 @@ final class Store {
         database.setOwnerName("public");
         database.setOwnerType(PrincipalType.ROLE);
         database.setCatalogName(catalogField(name));
+        if (isHive4()) {
+            database.setCreateTime(now());
+            database.setType(DatabaseType.NATIVE);
+        }
         databases.put(name, new StoredDatabase(name, database));
     }
 
@@ -86,10 +101,10 @@ final class Store {
                 catalog == null || !hasCatalogs() ? DEFAULT_CATALOG : Names.normal(catalog), Names.normal(database));
     }
 
-    /** As {@link #name}, for the requests of Hive 4.0 that fail when their optional catalog is unset. */
-    DbName nameNeedingCatalog(@Nullable String catalog, @Nullable String database) throws MetaException {
-        if (catalog == null && (version == V4_0_0 || version == V4_0_1)) {
-            throw new MetaException("java.lang.NullPointerException: the request names no catalog");
+    /** As {@link #name}, for the requests in which Hive 4.0 finds nothing when their optional catalog is unset. */
+    DbName nameNeedingCatalog(@Nullable String catalog, @Nullable String database) throws NoSuchObjectException {
+        if (catalog == null && needsCatalog()) {
+            throw new NoSuchObjectException("database null." + database);
         }
         return name(catalog, database);
     }
@@ -126,7 +141,7 @@ final class Store {
     StoredDatabase database(DbName name) throws NoSuchObjectException {
         StoredDatabase database = databases.get(name);
         if (database == null) {
-            throw new NoSuchObjectException(isHive4() ? "database " + name : name.name());
+            throw new NoSuchObjectException(describe(name));
         }
         return database;
     }
@@ -153,6 +168,17 @@ final class Store {
     StoredTable table(@Nullable String catalog, @Nullable String database, @Nullable String table)
             throws NoSuchObjectException {
         return table(name(catalog, database), table);
+    }
+
+    void drop(StoredDatabase database, StoredTable stored) {
+        database.tables.remove(stored.table.getTableName());
+        constraints.removeIf(constraint -> constraint.involves(stored));
+        events.table("DROP_TABLE", stored.table);
+    }
+
+    /** A database's name as error messages give it. */
+    String describe(DbName database) {
+        return isHive4() ? "database " + database : database.name();
     }
 
     /** A table's name as error messages give it. */

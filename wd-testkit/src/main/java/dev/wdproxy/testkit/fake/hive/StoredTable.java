@@ -1,5 +1,6 @@
 package dev.wdproxy.testkit.fake.hive;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
@@ -34,7 +36,20 @@ final class StoredTable {
         return PartitionNames.of(table.getPartitionKeys(), Names.orEmpty(values));
     }
 
-    Partition partition(String name) throws NoSuchObjectException, MetaException {
+    /** A client may give a name's keys in any order. */
+    String canonical(String name) throws NoSuchObjectException, MetaException {
+        Map<String, String> spec = PartitionNames.parse(name);
+        List<String> values = new ArrayList<>();
+        for (FieldSchema key : table.getPartitionKeys()) {
+            if (!spec.containsKey(key.getName())) {
+                throw new NoSuchObjectException("incomplete partition name - missing " + key.getName());
+            }
+            values.add(spec.get(key.getName()));
+        }
+        return nameOf(values);
+    }
+
+    Partition partition(String name) throws NoSuchObjectException {
         Partition partition = partitions.get(name);
         if (partition == null) {
             throw new NoSuchObjectException(

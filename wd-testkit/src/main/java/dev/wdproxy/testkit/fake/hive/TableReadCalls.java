@@ -19,6 +19,7 @@ import org.apache.hadoop.hive.metastore.api.GetTablesExtRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesResult;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
@@ -86,6 +87,10 @@ interface TableReadCalls extends Calls, FlatTableCalls {
 
     @Override
     default List<String> get_tables_by_type(String database, String pattern, String type) throws TException {
+        if (!Set.of("MANAGED_TABLE", "EXTERNAL_TABLE", "VIRTUAL_VIEW", "MATERIALIZED_VIEW", "INDEX_TABLE")
+                .contains(String.valueOf(type))) {
+            throw new MetaException("java.lang.IllegalArgumentException: no table type " + type);
+        }
         return tables(store().flat(database), pattern)
                 .filter(table -> table.getTableType().equals(type))
                 .map(Table::getTableName)
@@ -125,7 +130,7 @@ interface TableReadCalls extends Calls, FlatTableCalls {
         if (filter == null) {
             throw new InvalidOperationException(filter + " cannot apply null filter");
         }
-        Predicate<Table> matches = Filter.forTables(filter);
+        Predicate<Table> matches = Filter.forTables(filter, store().isHive4());
         return Names.limit(
                 tables(store().flat(database), null)
                         .filter(matches)

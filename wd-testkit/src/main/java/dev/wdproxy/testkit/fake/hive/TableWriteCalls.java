@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
@@ -17,7 +18,6 @@ import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import org.apache.hadoop.hive.metastore.api.MetaException;
-import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TruncateTableRequest;
@@ -37,13 +37,18 @@ interface TableWriteCalls extends Calls {
         }
         StoredDatabase database = store().databases.get(name);
         if (database == null) {
-            throw new InvalidObjectException(store().isHive4() ? "database " + name : name.name());
+            throw new InvalidObjectException(store().describe(name));
         }
         if (store().findTable(name, table.getTableName()).isPresent()) {
             throw new AlreadyExistsException("Table "
                     + (store().hasCatalogs() ? store().qualified(name, table.getTableName()) : table.getTableName())
                     + " already exists");
         }
+        Optional<String> unknownType = ColumnTypes.firstUnknown(table);
+        if (unknownType.isPresent()) {
+            throw new InvalidObjectException("Invalid column type: " + unknownType.get());
+        }
+        Table asSent = table.deepCopy();
         translate(table);
         normalize(table, database);
         table.setCreateTime(Store.now());
@@ -51,17 +56,16 @@ interface TableWriteCalls extends Calls {
             table.setId(++store().lastTableId);
         }
         database.tables.put(table.getTableName(), new StoredTable(table));
-        store().events.table("CREATE_TABLE", table);
+        // The event keeps the client's spelling.
+        Table announced = table.deepCopy();
+        announced.setDbName(asSent.getDbName());
+        announced.setTableName(asSent.getTableName());
+        store().events.table("CREATE_TABLE", announced);
     }
 
     @Override
     default void create_table_with_environment_context(Table table, EnvironmentContext context) throws TException {
         create_table(table);
-    }
-
-    @Override
-    default void create_table_req(CreateTableRequest request) throws TException {
-        create_table(request.getTable());
     }
 
     @Override
@@ -166,6 +170,10 @@ interface TableWriteCalls extends Calls {
         if (table.getPartitionKeysSize() != before.getPartitionKeysSize()) {
             throw new InvalidOperationException("partition keys can not be changed.");
         }
+        if (!session().turnedOff("metastore.disallow.incompatible.col.type.changes")) {
+            ColumnTypes.checkChange(before, table);
+        }
+        followName(stored, table, target);
         table.setCreateTime(before.getCreateTime());
         if (before.isSetId()) {
             table.setId(before.getId());
@@ -181,6 +189,24 @@ interface TableWriteCalls extends Calls {
             }
         }
         store().events.tableAltered(before, table);
+    }
+
+    /** A table whose files Hive owns moves when it is renamed. */
+    private static void followName(StoredTable stored, Table table, StoredDatabase target) {
+        Table before = stored.table;
+        boolean owned = before.getTableType().equals("MANAGED_TABLE")
+                || before.getParameters().containsKey("TRANSLATED_TO_EXTERNAL");
+        boolean renamed = !before.getDbName().equals(table.getDbName())
+                || !before.getTableName().equals(table.getTableName());
+        String from = before.getSd().getLocation();
+        if (owned && renamed && from.equals(table.getSd().getLocation())) {
+            String to = target.database.getLocationUri() + "/" + table.getTableName();
+            table.getSd().setLocation(to);
+            stored.partitions.values().stream()
+                    .map(Partition::getSd)
+                    .forEach(
+                            storage -> storage.setLocation(storage.getLocation().replace(from + "/", to + "/")));
+        }
     }
 
     /** Iceberg's lock-free commit. Hive 3.1 doesn't know the condition, and applies the change regardless. */
@@ -214,20 +240,20 @@ interface TableWriteCalls extends Calls {
     }
 
     private void drop(DbName database, String name) throws TException {
-        Table table = store().table(database, name).table;
-        store().database(database).tables.remove(table.getTableName());
-        store().events.table("DROP_TABLE", table);
+        if (!store().hasCatalogs()) {
+            // Hive 2 blames the table for a missing database.
+            store().table(database, name);
+        }
+        store().drop(store().database(database), store().table(database, name));
     }
 
     /** There are no files to delete, so only the statistics go. */
     @Override
     default void truncate_table(String database, String name, List<String> partitions) throws TException {
-        try {
-            StoredTable stored = store().table(database, name);
-            stored.statistics.keySet().removeIf(key -> partitions == null || partitions.contains(key));
-        } catch (NoSuchObjectException e) {
-            throw new MetaException(e.toString());
-        }
+        store().table(database, name)
+                .statistics
+                .keySet()
+                .removeIf(key -> partitions == null || partitions.contains(key));
     }
 
     @Override

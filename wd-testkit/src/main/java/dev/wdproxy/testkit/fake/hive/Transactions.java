@@ -94,6 +94,10 @@ final class Transactions {
         return transaction;
     }
 
+    boolean isCommitted(long id) {
+        return id > 0 && id <= lastTransaction && !unfinished.containsKey(id);
+    }
+
     void releaseLocksOf(long transaction) {
         locks.values().removeIf(lock -> lock.request.getTxnid() == transaction);
     }
@@ -113,8 +117,8 @@ final class Transactions {
         if (!narrowPath.subList(0, widePath.size()).equals(widePath)) {
             return false;
         }
-        // Reading a database or table doesn't keep others from changing what is in it.
-        if (widePath.size() < narrowPath.size() && wide.getType() == LockType.SHARED_READ) {
+        // Reading a database doesn't keep others from changing what is in it.
+        if (widePath.size() == 1 && narrowPath.size() > 1 && wide.getType() == LockType.SHARED_READ) {
             return false;
         }
         List<LockType> types = List.of(a.getType(), b.getType());

@@ -1,4 +1,4 @@
-package dev.wdproxy.testkit.fake;
+package dev.wdproxy.testkit.fake.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,16 +25,16 @@ import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.layered.TFramedTransport;
 
 /** Hive's generated client on its own socket, with the two flat table reads that it no longer has. */
-final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
+public final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
     private Client(TProtocol protocol) {
         super(protocol);
     }
 
-    static Client to(String uri) throws TException {
+    public static Client to(String uri) throws TException {
         return to(uri, false, false);
     }
 
-    static Client to(String uri, boolean framed, boolean compact) throws TException {
+    public static Client to(String uri, boolean framed, boolean compact) throws TException {
         URI address = URI.create(uri);
         TTransport transport = new TSocket(new TConfiguration(), address.getHost(), address.getPort(), 60_000);
         if (framed) {
@@ -45,7 +45,7 @@ final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
     }
 
     /** Sends any struct as the arguments of any method, and returns the protocol at the start of the result. */
-    TProtocol call(String method, TBase<?, ?> arguments) throws TException {
+    public TProtocol call(String method, TBase<?, ?> arguments) throws TException {
         sendBase(method, arguments);
         if (iprot_.readMessageBegin().type == TMessageType.EXCEPTION) {
             throw TApplicationException.readFrom(iprot_);
@@ -53,7 +53,7 @@ final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
         return iprot_;
     }
 
-    Table flatGetTable(String database, String name) throws TException {
+    public Table flatGetTable(String database, String name) throws TException {
         call("get_table", new GetTableRequest(database, name)).readStructBegin();
         TBase<?, ?> value = List.<TBase<?, ?>>of(new Table(), new MetaException(), new NoSuchObjectException())
                 .get(iprot_.readFieldBegin().id);
@@ -65,7 +65,7 @@ final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
         return (Table) value;
     }
 
-    List<Table> flatGetTables(String database, List<String> names) throws TException {
+    public List<Table> flatGetTables(String database, List<String> names) throws TException {
         GetTablesRequest request = new GetTablesRequest(database);
         request.setTblNames(names);
         call("get_table_objects_by_name", request).readStructBegin();
