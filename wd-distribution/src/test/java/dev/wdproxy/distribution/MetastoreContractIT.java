@@ -1,0 +1,76 @@
+package dev.wdproxy.distribution;
+
+import dev.wdproxy.distribution.harness.HiveRelease;
+import dev.wdproxy.distribution.harness.RealMetastore;
+import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.testkit.fake.contract.MetastoreContract;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The contract that the testkit's fakes pass, on Hive's own servers. */
+class MetastoreContractIT {
+    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+    abstract static class OnRealServer extends MetastoreContract {
+        private final HiveRelease release;
+        private final HiveVersion version;
+        private RealMetastore metastore;
+
+        OnRealServer(HiveRelease release, HiveVersion version) {
+            this.release = release;
+            this.version = version;
+        }
+
+        @BeforeAll
+        void start(@TempDir Path folder) throws Exception {
+            metastore = RealMetastore.start(release, folder);
+        }
+
+        @AfterAll
+        void stop() {
+            if (metastore != null) {
+                metastore.close();
+            }
+        }
+
+        @Override
+        public String uri() {
+            return metastore.uri();
+        }
+
+        @Override
+        public HiveVersion version() {
+            return version;
+        }
+
+        /** The listener that writes them belongs to HCatalog, which these servers lack. */
+        @Override
+        public boolean hasNotifications() {
+            return false;
+        }
+    }
+
+    @Nested
+    class Hive23 extends OnRealServer {
+        Hive23() {
+            super(HiveRelease.V2_3, HiveVersion.V2_3);
+        }
+    }
+
+    @Nested
+    class Hive31 extends OnRealServer {
+        Hive31() {
+            super(HiveRelease.V3_1, HiveVersion.V3_1);
+        }
+    }
+
+    @Nested
+    class Hive401 extends OnRealServer {
+        Hive401() {
+            super(HiveRelease.V4_0, HiveVersion.V4_0_1);
+        }
+    }
+}
