@@ -58,6 +58,9 @@ public interface Call extends Message<Call> {
      */
     Reply reply(@Nullable Object value) throws TException;
 
+    /** The reply of a listing that finds nothing, whichever struct this method wraps its list in. */
+    Reply emptyListing() throws TException;
+
     /**
      * Answers as a metastore does when the object does not exist: it throws the exception that this method declares for
      * that, or gives an empty list.

@@ -1,6 +1,7 @@
 package dev.wdproxy.spi;
 
 import dev.wdproxy.spi.config.Settings;
+import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.naming.Naming;
 import dev.wdproxy.spi.operation.Operation;
@@ -45,11 +46,14 @@ public interface PluginContext {
     /** Declares that this plugin decides which writes are allowed. Unless one does, the runtime forwards none. */
     void actAsWritePolicy();
 
-    /** Adds a layer to a metastore's naming. Layers are stacked in the plugins' order, the first nearest the client. */
+    /** Adds a layer to a metastore's naming. In the plugins' order, each lies nearer the client than the last. */
     void addNaming(Metastore metastore, Naming layer);
 
     /** All layers of a metastore's naming as one. It is complete once the start hooks run. */
     Naming naming(Metastore metastore);
+
+    /** Has all connections to a metastore opened by this dialer. A second one for a metastore stops the start. */
+    void dialWith(Metastore metastore, Dialer dialer);
 
     /**
      * A client for this plugin's own questions to a metastore, outside any call and in the metastore's own names. It

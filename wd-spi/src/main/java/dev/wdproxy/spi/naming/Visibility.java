@@ -11,7 +11,6 @@ import dev.wdproxy.spi.operation.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
-import org.apache.hadoop.hive.metastore.api.GetTablesResult;
 import org.apache.thrift.TException;
 
 /** What it means to hide an object, the same for every plugin that does and for every operation. */
@@ -70,8 +69,6 @@ public final class Visibility {
             request.setTblNames(kept);
             return request;
         });
-        return kept.isEmpty()
-                ? call.reply(new GetTablesResult(List.of()))
-                : chain.proceed(narrowed).retain(visible);
+        return kept.isEmpty() ? call.emptyListing() : chain.proceed(narrowed).retain(visible);
     }
 }

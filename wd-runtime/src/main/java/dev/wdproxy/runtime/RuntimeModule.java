@@ -1,0 +1,75 @@
+package dev.wdproxy.runtime;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.inject.AbstractModule;
+import com.google.inject.Provides;
+import dev.wdproxy.runtime.config.Configuration;
+import dev.wdproxy.runtime.config.HiveProperties;
+import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.listener.Dispatcher;
+import dev.wdproxy.runtime.listener.Listener;
+import dev.wdproxy.runtime.plugin.Counters;
+import dev.wdproxy.runtime.plugin.Generations;
+import dev.wdproxy.runtime.plugin.Retained;
+import dev.wdproxy.runtime.plugin.Services;
+import dev.wdproxy.runtime.state.StateFile;
+import dev.wdproxy.runtime.wire.SpillSpace;
+import dev.wdproxy.runtime.wire.Watchdog;
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+
+/** Wires the parts that last as long as the process. None of them opens anything as it is made. */
+final class RuntimeModule extends AbstractModule {
+    private final ServerSettings settings;
+    private final HiveProperties hive;
+    private final Path home;
+
+    RuntimeModule(Configuration configuration, Path home) {
+        settings = configuration.root().read(ServerSettings.class);
+        hive = settings.hive(configuration.root());
+        this.home = home;
+    }
+
+    @Override
+    protected void configure() {
+        binder().requireExplicitBindings();
+        binder().disableCircularProxies();
+        bind(ServerSettings.class).toInstance(settings);
+        bind(HiveProperties.class).toInstance(hive);
+        bind(Generations.class).in(Singleton.class);
+        bind(Dispatcher.class).in(Singleton.class);
+        bind(Listener.class).in(Singleton.class);
+    }
+
+    @Provides
+    @Singleton
+    Services services() {
+        ExecutorService workers = Executors.newCachedThreadPool(daemons("wd-%d"));
+        ServerSettings.Spill spill = settings.spill();
+        Path spillDir = spill.dir().orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir")));
+        return new Services(
+                new StateFile(settings.stateDir().orElseGet(() -> home.resolve("state"))),
+                new Counters(),
+                new Retained(),
+                new SpillSpace(
+                        spillDir,
+                        (int) spill.threshold().bytes(),
+                        spill.maxSize().bytes()),
+                new Watchdog(workers),
+                workers);
+    }
+
+    @Provides
+    @Singleton
+    ScheduledExecutorService timer() {
+        return Executors.newSingleThreadScheduledExecutor(daemons("wd-timer"));
+    }
+
+    private static ThreadFactory daemons(String name) {
+        return new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build();
+    }
+}

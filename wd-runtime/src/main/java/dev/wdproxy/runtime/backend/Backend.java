@@ -1,0 +1,172 @@
+package dev.wdproxy.runtime.backend;
+
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.MetastoreUnavailableException;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.spi.operation.Trait;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends calls to one metastore: a read again if its connection fails, and anything else at most once. */
+public final class Backend implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Backend.class);
+
+    /** A firewall may have dropped an idle connection without a word, and a read on it would wait out its timeout. */
+    private static final long TRUSTED_IDLE_NANOS = Duration.ofSeconds(30).toNanos();
+
+    private final MetastoreEntry metastore;
+    private final Connector connector;
+    private final ConnectionPool pool;
+    private final long socketTimeout;
+    private final long waitTimeout;
+    private final AtomicBoolean down = new AtomicBoolean();
+
+    public Backend(MetastoreEntry metastore, MetastoreUris uris, Dialer dialer, Watchdog watchdog) {
+        this.metastore = metastore;
+        connector = new Connector(metastore, uris, dialer, watchdog);
+        pool = new ConnectionPool(metastore.pool().maxConnections());
+        Duration timeout = metastore.hive().socketTimeout();
+        // As in Hive, 0 means none.
+        socketTimeout = timeout.isZero()
+                ? Watchdog.NEVER / 2
+                : timeout.plus(metastore.latency()).toNanos();
+        waitTimeout = metastore.pool().waitTimeout().toNanos();
+    }
+
+    public Reply send(ByteCall call) throws TException {
+        boolean resendable = call.operation().is(Trait.RESENDABLE);
+        for (int attempt = 0; ; attempt++) {
+            BackendConnection connection = borrow(call, !resendable);
+            boolean sent = false;
+            try {
+                ByteCall outgoing = call;
+                if (call.usesCatalogs() && handshake(connection, call).version() == HiveVersion.V2_3) {
+                    if (!call.inDefaultCatalog()) {
+                        return inMissingCatalog(call);
+                    }
+                    outgoing = call.withoutMarkers();
+                }
+                long deadline = Math.min(call.route().deadline(), Watchdog.now() + socketTimeout);
+                sent = true;
+                return call.replyFrom(connection.exchange(
+                        call.operation().name(),
+                        outgoing.bytes(),
+                        deadline,
+                        call.exchange().scratch()));
+            } catch (BackendConnection.Broken e) {
+                distrust(connection, e);
+                if (sent && !resendable) {
+                    throw unavailable(connection, e, "; the outcome is unknown, so check before trying again");
+                }
+                if (e.timedOut || attempt >= connector.addressCount()) {
+                    throw unavailable(connection, e, "");
+                }
+            } finally {
+                pool.release(connection);
+            }
+        }
+    }
+
+    /** Hive 2 has only the default catalog, but would answer from it for any. */
+    private Reply inMissingCatalog(ByteCall call) throws TException {
+        if (call.operation().is(Trait.SPANNING)) {
+            return call.emptyListing();
+        }
+        if (call.targets().isEmpty() || call.writes()) {
+            throw new CallRefusedException("metastore '" + metastore.name() + "' runs Hive 2, which has no catalogs");
+        }
+        return call.notFound(call.targets().get(0));
+    }
+
+    private BackendConnection borrow(ByteCall call, boolean mustBeAlive) throws TException {
+        try {
+            long now = Watchdog.now();
+            BackendConnection idle = pool.acquire(
+                    call.exchange().identity(), Math.min(call.route().deadline(), now + waitTimeout));
+            boolean trusted = idle != null && !mustBeAlive && now - idle.idleSince < TRUSTED_IDLE_NANOS;
+            return trusted && idle != null ? idle : verifyOrOpen(idle, call);
+        } catch (TimeoutException e) {
+            String reason = "all " + metastore.pool().maxConnections() + " of its connections stayed busy";
+            throw new MetastoreUnavailableException(metastore, reason, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ProxyException("the call was interrupted", e);
+        }
+    }
+
+    /** Fills the caller's place in the pool with a live connection, or gives the place back. */
+    private BackendConnection verifyOrOpen(@Nullable BackendConnection idle, ByteCall call)
+            throws TException, InterruptedException {
+        try {
+            if (idle != null && answers(idle, call)) {
+                return idle;
+            }
+            BackendConnection opened = connector.connect(call);
+            if (down.compareAndSet(true, false)) {
+                LOG.info("Metastore '{}' answers again, at {}", metastore.name(), opened.address);
+            }
+            return opened;
+        } catch (TException | InterruptedException | RuntimeException | Error e) {
+            pool.vacate();
+            if (e instanceof MetastoreUnavailableException && down.compareAndSet(false, true)) {
+                LOG.warn("{}", e.getMessage());
+            }
+            throw e;
+        }
+    }
+
+    private boolean answers(BackendConnection idle, ByteCall call) {
+        try {
+            handshake(idle, call).ping();
+            return true;
+        } catch (TException e) {
+            idle.close();
+            distrust(idle, e);
+            return false;
+        }
+    }
+
+    /** A restart breaks all connections to a server at once. One that is merely slow keeps its others. */
+    private void distrust(BackendConnection failed, TException reason) {
+        LOG.debug("A connection to {} failed", failed.address, reason);
+        connector.avoid(failed.address);
+        boolean timedOut = reason instanceof BackendConnection.Broken broken && broken.timedOut;
+        if (!timedOut || connector.addressCount() > 1) {
+            pool.closeIdle(other -> other.address.equals(failed.address));
+        }
+    }
+
+    private Handshake handshake(BackendConnection connection, ByteCall call) {
+        return new Handshake(
+                connection, connector.quickDeadline(call), call.exchange().scratch());
+    }
+
+    private MetastoreUnavailableException unavailable(BackendConnection connection, TException cause, String advice) {
+        MetastoreUnavailableException failure = new MetastoreUnavailableException(
+                metastore, connection.address + ": " + cause.getMessage() + advice, cause);
+        LOG.warn("{}", failure.getMessage());
+        return failure;
+    }
+
+    public void closeLongIdle() {
+        long cutoff = Watchdog.now() - metastore.pool().idleTimeout().toNanos();
+        pool.closeIdle(connection -> connection.idleSince < cutoff);
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.wdproxy.runtime.backend;
+
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.message.Structs;
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Dialect;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.ThriftStream;
+import dev.wdproxy.runtime.wire.Transports;
+import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.operation.HiveVersion;
+import java.io.IOException;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TMessageType;
+import org.apache.thrift.protocol.TProtocolException;
+import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection to a metastore's server, used by one call at a time. */
+final class BackendConnection {
+    private static final Logger LOG = LoggerFactory.getLogger(BackendConnection.class);
+    private static final int BUFFER_SIZE = 32 * 1024;
+
+    final MetastoreUris.Address address;
+    final Session.Identity identity;
+
+    private final Dialer.Connection socket;
+    private final ThriftStream stream;
+    private final Watchdog.Watch watch;
+    private int sequence;
+    private boolean inStep = true;
+
+    long idleSince;
+
+    /** What the server answers to {@code getVersion}. */
+    String reportedVersion = "";
+
+    @Nullable
+    HiveVersion version;
+
+    BackendConnection(
+            MetastoreUris.Address address,
+            Session.Identity identity,
+            Dialer.Connection socket,
+            Dialect dialect,
+            Watchdog watchdog) {
+        this.address = address;
+        this.identity = identity;
+        this.socket = socket;
+        stream = new ThriftStream(socket.input(), socket.output(), dialect, BUFFER_SIZE);
+        watch = watchdog.watch(() -> closeSocket(socket));
+    }
+
+    /**
+     * Sends one call and reads its whole result struct.
+     *
+     * @throws Broken if no answer came, whether or not the server got the call
+     * @throws TApplicationException the server's own
+     */
+    Bytes exchange(String method, Bytes arguments, long deadline, Scratch scratch) throws TException {
+        inStep = false;
+        watch.until(deadline);
+        try {
+            stream.write(new TMessage(method, TMessageType.CALL, ++sequence), arguments, scratch);
+            TMessage header = stream.readHeader();
+            if (header.seqid != sequence || !header.name.equals(method)) {
+                throw new Broken("it answered another call", false, null);
+            }
+            Bytes body = readAnswer(scratch);
+            if (header.type == TMessageType.EXCEPTION) {
+                TApplicationException failure = TApplicationException.readFrom(Transports.binaryReader(body));
+                // After any other, the server may have left part of the call unread, or be about to close.
+                inStep = failure.getType() == TApplicationException.UNKNOWN_METHOD;
+                throw failure;
+            }
+            inStep = true;
+            return body;
+        } catch (TTransportException e) {
+            throw new Broken(
+                    watch.hasExpired() ? "it did not answer in time" : String.valueOf(e.getMessage()),
+                    watch.hasExpired(),
+                    e);
+        } catch (TProtocolException e) {
+            throw new Broken("its answer is unreadable: " + e.getMessage(), false, e);
+        } finally {
+            watch.pause();
+        }
+    }
+
+    private Bytes readAnswer(Scratch scratch) throws TException {
+        try {
+            return stream.readBody(scratch, Long.MAX_VALUE);
+        } catch (ProxyException e) {
+            throw new ProxyException("the metastore ran the call, but its answer is lost: " + e.getMessage(), e);
+        }
+    }
+
+    /** The same for wd's own small calls. */
+    Bytes exchange(String method, TBase<?, ?> arguments, long deadline, Scratch scratch) throws TException {
+        return exchange(method, Structs.encode(arguments, scratch), deadline, scratch);
+    }
+
+    boolean isReusable() {
+        return inStep && !watch.hasExpired();
+    }
+
+    void close() {
+        watch.end();
+        closeSocket(socket);
+    }
+
+    private static void closeSocket(Dialer.Connection socket) {
+        try {
+            socket.closer().close();
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("Could not close a connection", e);
+        }
+    }
+
+    /** The connection failed. */
+    static final class Broken extends TException {
+        final boolean timedOut;
+
+        Broken(String reason, boolean timedOut, @Nullable Throwable cause) {
+            super(reason, cause);
+            this.timedOut = timedOut;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.wdproxy.runtime.backend;
+
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.wire.Watchdog;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The idle connections to one metastore, and the cap on all of them. It opens none itself. */
+final class ConnectionPool {
+    private final int capacity;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition freed = lock.newCondition();
+
+    /** Longest idle first. It is no longer than the cap, so a search is cheap. */
+    private final List<BackendConnection> idle = new ArrayList<>();
+
+    private int open;
+    private boolean closed;
+
+    ConnectionPool(int capacity) {
+        this.capacity = capacity;
+    }
+
+    /**
+     * Takes a place in the pool, which must be given back with {@link #release} or {@link #vacate}.
+     *
+     * @return an idle connection with that identity; or null, to leave the place for one that the caller opens
+     */
+    @Nullable
+    BackendConnection acquire(Session.Identity identity, long deadline) throws InterruptedException, TimeoutException {
+        BackendConnection evicted;
+        lock.lock();
+        try {
+            while (idle.isEmpty() && open >= capacity) {
+                long left = deadline - Watchdog.now();
+                if (left <= 0) {
+                    throw new TimeoutException();
+                }
+                long unused = freed.awaitNanos(left);
+            }
+            for (int i = idle.size() - 1; i >= 0; i--) {
+                if (idle.get(i).identity.equals(identity)) {
+                    return idle.remove(i);
+                }
+            }
+            if (open < capacity) {
+                open++;
+                return null;
+            }
+            evicted = idle.remove(0);
+        } finally {
+            lock.unlock();
+        }
+        evicted.close();
+        return null;
+    }
+
+    void release(BackendConnection connection) {
+        connection.idleSince = Watchdog.now();
+        lock.lock();
+        try {
+            if (connection.isReusable() && !closed) {
+                idle.add(connection);
+                freed.signal();
+                return;
+            }
+        } finally {
+            lock.unlock();
+        }
+        connection.close();
+        vacate();
+    }
+
+    /** Gives back a place that holds no connection. */
+    void vacate() {
+        lock.lock();
+        try {
+            open--;
+            freed.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void closeIdle(Predicate<BackendConnection> which) {
+        List<BackendConnection> removed = new ArrayList<>();
+        lock.lock();
+        try {
+            for (Iterator<BackendConnection> connections = idle.iterator(); connections.hasNext(); ) {
+                BackendConnection connection = connections.next();
+                if (which.test(connection)) {
+                    connections.remove();
+                    removed.add(connection);
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+        for (BackendConnection connection : removed) {
+            connection.close();
+            vacate();
+        }
+    }
+
+    /** Closes the idle connections now, and the others as they come back. */
+    void close() {
+        lock.lock();
+        try {
+            closed = true;
+        } finally {
+            lock.unlock();
+        }
+        closeIdle(connection -> true);
+    }
+}

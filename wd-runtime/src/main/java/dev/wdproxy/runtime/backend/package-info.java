@@ -1,0 +1,5 @@
+/** Pooled connections to metastores. */
+@NullMarked
+package dev.wdproxy.runtime.backend;
+
+import org.jspecify.annotations.NullMarked;

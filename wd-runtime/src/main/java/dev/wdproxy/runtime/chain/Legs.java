@@ -1,0 +1,41 @@
+package dev.wdproxy.runtime.chain;
+
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Leg;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Outcome;
+import dev.wdproxy.spi.Reply;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.thrift.TException;
+
+/** Stands ahead of the guards. It sends what no router has placed to the primary, and records each leg. */
+record Legs(Optional<Metastore> primary) implements Interceptor {
+    @Override
+    public Reply intercept(Call call, Chain chain) throws TException {
+        ByteCall routed = (ByteCall) call;
+        if (routed.route().metastore() == null) {
+            routed = routed.to(primary.orElseThrow(
+                    () -> new CallRefusedException("the call is for the primary metastore, and none is configured")));
+        }
+        long start = System.nanoTime();
+        Outcome outcome = Outcome.FAILED;
+        try {
+            Reply reply = chain.proceed(routed);
+            outcome = Outcome.ANSWERED;
+            return reply;
+        } catch (TException e) {
+            outcome = Outcome.of(e);
+            throw e;
+        } finally {
+            if (!routed.route().checkOnly()) {
+                Duration took = Duration.ofNanos(System.nanoTime() - start);
+                routed.exchange().record(new Leg(routed.metastore().orElseThrow(), call.operation(), outcome, took));
+            }
+        }
+    }
+}

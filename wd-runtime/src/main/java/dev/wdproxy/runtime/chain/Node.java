@@ -1,0 +1,108 @@
+package dev.wdproxy.runtime.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.ByteReply;
+import dev.wdproxy.runtime.message.Refusal;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
+import java.util.List;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A place in the chain: all the links from one index on. Passing a call along allocates nothing. */
+final class Node implements Chain {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+    private final Pipeline pipeline;
+    private final int start;
+
+    /** For each operation, one more than the index of its next link; 0 until it is first needed. A race is harmless. */
+    private final int[] nextLinks = new int[Operations.all().size()];
+
+    Node(Pipeline pipeline, int start) {
+        this.pipeline = pipeline;
+        this.start = start;
+    }
+
+    @Override
+    public Reply proceed(Call call) throws TException {
+        int index = nextLink(call.operation());
+        Link link = pipeline.link(index);
+        Link.Owner owner = link.owner();
+        if (owner == null) {
+            return link.interceptor().intercept(call, pipeline.node(index + 1));
+        }
+        Thread thread = Thread.currentThread();
+        ClassLoader outer = thread.getContextClassLoader();
+        thread.setContextClassLoader(owner.loader());
+        Reply reply;
+        try {
+            reply = link.interceptor().intercept(call, pipeline.node(index + 1));
+        } catch (CallRefusedException e) {
+            throw e instanceof Refusal ? e : new Refusal(owner.name(), e);
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            throw fault(owner, call.operation(), "failed; wd's log has the cause", e);
+        } finally {
+            thread.setContextClassLoader(outer);
+        }
+        if (!(reply instanceof ByteReply) || reply.operation() != call.operation()) {
+            throw fault(owner, call.operation(), "gave no reply to this operation", null);
+        }
+        return reply;
+    }
+
+    private int nextLink(Operation operation) throws ProxyException {
+        int known = nextLinks[operation.index()];
+        if (known > 0) {
+            return known - 1;
+        }
+        int index = start;
+        while (!applies(pipeline.link(index), operation)) {
+            index++;
+        }
+        nextLinks[operation.index()] = index + 1;
+        return index;
+    }
+
+    private static boolean applies(Link link, Operation operation) throws ProxyException {
+        try {
+            return link.operations().test(operation);
+        } catch (RuntimeException e) {
+            throw fault(requireNonNull(link.owner()), operation, "failed; wd's log has the cause", e);
+        }
+    }
+
+    /** The cause's text stays out of the client's message: it may hold anything that the plugin knows. */
+    private static ProxyException fault(Link.Owner owner, Operation operation, String what, @Nullable Throwable cause) {
+        LOG.error(
+                "Plugin '{}' broke down in {}{}", owner.name(), operation, cause == null ? ": it " + what : "", cause);
+        return new ProxyException("plugin '" + owner.name() + "' " + what, cause);
+    }
+
+    @Override
+    public ThriftHiveMetastore.Iface client(Call call) {
+        return Ifaces.of((operation, arguments) -> proceed(
+                        ((ByteCall) call).withArguments(arguments).checkOnly(false))
+                .value());
+    }
+
+    @Override
+    public List<Answer> fanOut(List<Call> calls) {
+        return pipeline.fanOut().run(this, calls);
+    }
+
+    @Override
+    public void check(Call call) throws TException {
+        pipeline.check((ByteCall) call);
+    }
+}

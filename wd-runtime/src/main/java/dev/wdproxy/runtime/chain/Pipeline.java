@@ -1,0 +1,111 @@
+package dev.wdproxy.runtime.chain;
+
+import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.ByteReply;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.operation.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.stream.IntStream;
+import org.apache.thrift.TException;
+
+/** The whole chain: the plugins' links by stage, with the runtime's own between the stages. */
+public final class Pipeline {
+    private final Link[] links;
+    private final Node[] nodes;
+    private final Node guards;
+    private final Node behindGuards;
+    private final FanOut fanOut;
+
+    /**
+     * Builds the chain.
+     *
+     * @param registered the plugins' links, in the plugins' order
+     * @param sender takes whatever no plugin has answered to its metastore
+     */
+    public Pipeline(
+            List<Link> registered,
+            Interceptor sender,
+            Optional<Metastore> primary,
+            ServerSettings settings,
+            boolean hasWritePolicy,
+            ExecutorService workers) {
+        List<Link> all = new ArrayList<>();
+        addStages(all, registered, Stage.OBSERVE, Stage.ADMIT);
+        all.add(Link.builtIn(Stage.ADMIT, SessionCalls::handles, new SessionCalls(settings.metaConfKeys())));
+        addStages(all, registered, Stage.ROUTE);
+        int guardsAt = all.size();
+        all.add(Link.builtIn(Stage.ROUTE, operation -> true, new Legs(primary)));
+        addStages(all, registered, Stage.GUARD);
+        Interceptor safety = new Safety(hasWritePolicy || settings.unguarded(), settings.allowSecretCalls());
+        all.add(Link.builtIn(Stage.GUARD, operation -> true, safety));
+        int behindGuardsAt = all.size();
+        addStages(all, registered, Stage.SHAPE, Stage.CONNECT);
+        all.add(Link.builtIn(Stage.CONNECT, operation -> true, sender));
+
+        links = all.toArray(Link[]::new);
+        nodes = IntStream.rangeClosed(0, links.length)
+                .mapToObj(start -> new Node(this, start))
+                .toArray(Node[]::new);
+        guards = nodes[guardsAt];
+        behindGuards = nodes[behindGuardsAt];
+        fanOut = new FanOut(workers);
+    }
+
+    private static void addStages(List<Link> chain, List<Link> registered, Stage... stages) {
+        for (Stage stage : stages) {
+            registered.stream().filter(link -> link.stage() == stage).forEach(chain::add);
+        }
+    }
+
+    /** Runs a client's call. */
+    public ByteReply run(ByteCall call) throws TException {
+        return (ByteReply) nodes[0].proceed(call);
+    }
+
+    /** Runs a read of wd's own, which is already routed. */
+    public ByteReply read(ByteCall call) throws TException {
+        if (call.operation().kind() != Kind.READ) {
+            throw new CallRefusedException("a plugin's reader skips the guards, so it takes only reads");
+        }
+        return (ByteReply) behindGuards.proceed(call);
+    }
+
+    void check(ByteCall call) throws TException {
+        try {
+            guards.proceed(call.checkOnly(true));
+        } catch (Safety.Passed passed) {
+            return;
+        }
+        throw new CallRefusedException("a guard would not let the call reach its metastore");
+    }
+
+    /** The plugins' links in the order that a call meets them, as "STAGE plugin". */
+    public List<String> describe() {
+        List<String> lines = new ArrayList<>();
+        for (Link link : links) {
+            if (link.owner() != null) {
+                lines.add(link.stage() + " " + link.owner().name());
+            }
+        }
+        return lines.stream().distinct().toList();
+    }
+
+    Link link(int index) {
+        return links[index];
+    }
+
+    Node node(int start) {
+        return nodes[start];
+    }
+
+    FanOut fanOut() {
+        return fanOut;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.wdproxy.runtime.chain;
+
+import dev.wdproxy.runtime.config.HiveProperties;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Exchange;
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.Kind;
+import dev.wdproxy.spi.operation.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.getMetaConf_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.setMetaConf_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.set_ugi_args;
+import org.apache.thrift.TException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers the calls that concern only the client's connection. Pooled connections are given their effects later. */
+final class SessionCalls implements Interceptor {
+    private static final Logger LOG = LoggerFactory.getLogger(SessionCalls.class);
+
+    /** It names a class for the metastore to load. */
+    private static final String NEVER_ALLOWED = "expression.proxy";
+
+    /** What a session holds lives as long as its connection, and in the pools. */
+    private static final int MAX_SIZE = 1024 * 1024;
+
+    private final Set<String> allowedKeys = new TreeSet<>();
+
+    SessionCalls(Set<String> metaConfKeys) {
+        metaConfKeys.forEach(key -> allowedKeys.add(HiveProperties.bareName(key).orElse(key)));
+        allowedKeys.remove(NEVER_ALLOWED);
+    }
+
+    static boolean handles(Operation operation) {
+        return operation.kind() == Kind.SESSION;
+    }
+
+    @Override
+    public Reply intercept(Call call, Chain chain) throws TException {
+        if (call.size() > MAX_SIZE) {
+            throw new CallRefusedException("its arguments are larger than " + MAX_SIZE + " bytes");
+        }
+        Exchange exchange = ((ByteCall) call).exchange();
+        switch (call.operation().action()) {
+            case SET_UGI -> {
+                return call.reply(setUser(exchange.session(), (set_ugi_args) call.arguments()));
+            }
+            case SET_META_CONF -> setMetaConf(exchange, (setMetaConf_args) call.arguments(), chain);
+            case SHUTDOWN -> exchange.session().setMetaConf(Map.of());
+            default -> {
+                // flushCache: Hive's stores keep nothing for a connection that it would drop.
+            }
+        }
+        return call.reply(null);
+    }
+
+    private static List<String> setUser(Session session, set_ugi_args claim) throws CallRefusedException {
+        String user = claim.getUser_name();
+        if (user == null || user.isEmpty()) {
+            throw new CallRefusedException("it names no user");
+        }
+        Caller caller = session.caller();
+        if (caller.user().isPresent() && !caller.user().get().equals(user)) {
+            throw new CallRefusedException("this connection already belongs to "
+                    + Names.quoted(caller.user().get()));
+        }
+        List<String> groups = claim.isSetGroup_names() ? claim.getGroup_names() : List.of();
+        session.setCaller(new Caller(Optional.of(user), groups, caller.address()));
+        List<String> groupsThenUser = new ArrayList<>(groups);
+        groupsThenUser.add(user);
+        return groupsThenUser;
+    }
+
+    private void setMetaConf(Exchange exchange, setMetaConf_args setting, Chain chain) throws TException {
+        String key = String.valueOf(setting.getKey());
+        if (HiveProperties.bareName(key).filter(allowedKeys::contains).isEmpty()) {
+            throw new CallRefusedException(Names.quoted(key) + " is not among the meta-conf-keys " + allowedKeys);
+        }
+        if (!setting.isSetValue()) {
+            throw new CallRefusedException(Names.quoted(key) + " is given no value");
+        }
+        Session trial = exchange.session().withMetaConf(key, setting.getValue());
+        try {
+            // Opens a connection with the new value, so that a bad one is refused now, and in Hive's words.
+            chain.proceed(ByteCall.of(new getMetaConf_args(key), new Exchange(trial, exchange.scratch())));
+        } catch (ProxyException e) {
+            LOG.debug("The primary cannot vouch for {}; other metastores still get it", key, e);
+        }
+        exchange.session().setMetaConf(trial.identity().metaConf());
+    }
+}

@@ -1,0 +1,5 @@
+/** The command line. */
+@NullMarked
+package dev.wdproxy.runtime.cli;
+
+import org.jspecify.annotations.NullMarked;

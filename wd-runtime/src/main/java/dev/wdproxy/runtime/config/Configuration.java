@@ -1,0 +1,61 @@
+package dev.wdproxy.runtime.config;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+
+/** One reading of the sources. It records which keys are claimed, so each chain needs a reading of its own. */
+public final class Configuration {
+    private final Problems problems = new Problems();
+    private final Placeholders placeholders;
+    private final Section root;
+
+    /** Reads the sources. A file that cannot be read, or is not YAML, is a {@link ConfigurationException}. */
+    public Configuration(Sources sources) {
+        Map<String, String> variables = new HashMap<>(sources.environment());
+        variables.putAll(sources.systemProperties());
+        placeholders = new Placeholders(variables);
+
+        List<Entry> entries = new ArrayList<>();
+        for (Source file : new LinkedHashSet<>(sources.files())) {
+            entries.addAll(YamlReader.read(file, false, problems));
+        }
+        problems.throwIfAny();
+        addPairs(sources.systemProperties(), Entry.Origin.SYSTEM_PROPERTY, "system properties", entries);
+        addPairs(sources.overrides(), Entry.Origin.COMMAND_LINE, "command line", entries);
+        String first = sources.files().isEmpty()
+                ? "configuration"
+                : sources.files().get(0).name();
+        root = new Section(this, entries, 0, "", new Location(first, 0));
+    }
+
+    private static void addPairs(Map<String, String> pairs, Entry.Origin origin, String source, List<Entry> entries) {
+        Location at = new Location(source, 0);
+        pairs.forEach((key, value) -> {
+            List<Entry.Key> path = Arrays.stream(key.split("\\.", -1))
+                    .map(step -> new Entry.Key(step, at))
+                    .toList();
+            entries.add(new Entry(path, new Value.Text(value, true, at), origin));
+        });
+    }
+
+    public Section root() {
+        return root;
+    }
+
+    public Problems problems() {
+        return problems;
+    }
+
+    Placeholders placeholders() {
+        return placeholders;
+    }
+
+    /** Once everybody has asked for their keys. */
+    public void reportUnknownKeys() {
+        UnknownKeys.report(root);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.wdproxy.runtime.config;
+
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.config.Default;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.naming.Names;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** One entry of the federation file. */
+public final class MetastoreEntry implements Metastore {
+    private final Section section;
+    private final boolean primary;
+    private final Keys keys;
+    private final String name;
+    private final Map<String, String> properties;
+    private final HiveProperties hive;
+    private final ServerSettings.ConnectionPool pool;
+
+    private MetastoreEntry(Section section, boolean primary, ServerSettings server) {
+        this.section = section;
+        this.primary = primary;
+        keys = section.read(Keys.class);
+        name = keys.name().map(String::strip).filter(text -> !text.isEmpty()).orElseGet(() -> {
+            section.reject("name", "is required");
+            return section.path;
+        });
+        if (name.chars().anyMatch(Character::isISOControl)) {
+            section.reject("name", "cannot hold a control character");
+        }
+        if (keys.latency() < 0) {
+            section.reject("latency", "cannot be negative");
+        }
+        Map<String, String> all = new HashMap<>(server.configurationProperties());
+        all.putAll(keys.configurationProperties());
+        properties = Map.copyOf(all);
+        hive = HiveProperties.read(server.configurationProperties(), keys.configurationProperties(), section);
+        pool = keys.connectionPool().orElse(server.connectionPool());
+    }
+
+    /** The primary first, and then the others in the file's order. */
+    public static List<MetastoreEntry> readAll(Section root, ServerSettings server) {
+        List<MetastoreEntry> entries = new ArrayList<>();
+        Section primary = root.child("primary-meta-store");
+        if (primary.hasKeys()) {
+            entries.add(new MetastoreEntry(primary, true, server));
+        }
+        for (Section federated : root.child("federated-meta-stores").sections()) {
+            entries.add(new MetastoreEntry(federated, false, server));
+        }
+        if (entries.isEmpty()) {
+            root.reject("no metastore is configured: give a primary-meta-store, federated-meta-stores, or both");
+        }
+        Map<String, MetastoreEntry> byName = new HashMap<>();
+        for (MetastoreEntry entry : entries) {
+            MetastoreEntry namesake = byName.putIfAbsent(entry.name.toLowerCase(Locale.ROOT), entry);
+            if (namesake != null) {
+                entry.section.reject(
+                        "name", Names.quoted(entry.name) + " is already used at " + namesake.section.locate("name"));
+            }
+        }
+        return entries;
+    }
+
+    public Section section() {
+        return section;
+    }
+
+    public Optional<MetastoreUris> uris() {
+        return keys.remoteMetaStoreUris();
+    }
+
+    public HiveProperties hive() {
+        return hive;
+    }
+
+    public ServerSettings.ConnectionPool pool() {
+        return pool;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public boolean isPrimary() {
+        return primary;
+    }
+
+    @Override
+    public Duration latency() {
+        return Duration.ofMillis(keys.latency());
+    }
+
+    @Override
+    public Map<String, String> properties() {
+        return properties;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    /** The runtime's own keys in an entry. The required ones are checked later, so that the rest still get read. */
+    public record Keys(
+            Optional<String> name,
+            Optional<MetastoreUris> remoteMetaStoreUris,
+            @Default("0") int latency,
+            Map<String, String> configurationProperties,
+            Optional<ServerSettings.ConnectionPool> connectionPool) {}
+}

@@ -1,0 +1,169 @@
+package dev.wdproxy.runtime.config;
+
+import com.google.common.primitives.Primitives;
+import dev.wdproxy.spi.config.Settings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The entries under one path. It remembers which keys were asked for: those are the valid ones. */
+public final class Section implements Settings {
+    final Configuration configuration;
+    final List<Entry> entries;
+    final int depth;
+    final String path;
+    final Location at;
+    final Map<String, Section> children = new LinkedHashMap<>();
+    final Map<Integer, Section> items = new LinkedHashMap<>();
+
+    Section(Configuration configuration, List<Entry> entries, int depth, String path, Location at) {
+        this.configuration = configuration;
+        this.entries = entries;
+        this.depth = depth;
+        this.path = path;
+        this.at = at;
+    }
+
+    /** The section under a key, which may be dotted or absent. */
+    public Section child(String key) {
+        Section section = this;
+        for (String step : key.split("\\.", -1)) {
+            section = section.step(step);
+        }
+        return section;
+    }
+
+    private Section step(String key) {
+        return children.computeIfAbsent(Entry.Key.normalize(key), normal -> {
+            List<Entry> under = entries.stream()
+                    .filter(entry -> entry.path.size() > depth
+                            && entry.path.get(depth).normal().equals(normal))
+                    .toList();
+            Location where = under.isEmpty() ? at : under.get(0).path.get(depth).at();
+            return new Section(configuration, under, depth + 1, path.isEmpty() ? key : path + "." + key, where);
+        });
+    }
+
+    /** The entry for this very path, now claimed; of several, the one that outranks the rest. */
+    @Nullable
+    Entry own() {
+        Entry chosen = null;
+        for (Entry entry : entries) {
+            if (entry.path.size() != depth) {
+                continue;
+            }
+            entry.claimed = true;
+            if (chosen != null && chosen.origin == entry.origin) {
+                configuration.problems().add(entry.at(), path + ": already given at " + chosen.at());
+            } else if (chosen == null || entry.origin.compareTo(chosen.origin) > 0) {
+                chosen = entry;
+            }
+        }
+        return chosen;
+    }
+
+    List<Entry> deeper() {
+        return entries.stream().filter(entry -> entry.path.size() > depth).toList();
+    }
+
+    /** Whether keys stand under it, or {@code {}}. */
+    public boolean hasKeys() {
+        requireNoValue();
+        Entry own = own();
+        return !deeper().isEmpty() || (own != null && own.value instanceof Value.NoKeys);
+    }
+
+    void requireNoValue() {
+        Entry own = own();
+        if (own != null
+                && own.value instanceof Value.Items list
+                && !list.items().isEmpty()) {
+            reject("expected keys under it, not a list");
+        } else if (own != null
+                && own.value instanceof Value.Text text
+                && !text.text().isBlank()) {
+            reject("expected keys under it, not a value");
+        }
+    }
+
+    /** Whether nothing, or only a null or blank, stands at a key. */
+    public boolean lacks(String key) {
+        return child(key).entries.stream()
+                .allMatch(entry -> entry.value instanceof Value.Null
+                        || (entry.value instanceof Value.Text text
+                                && text.text().isBlank()));
+    }
+
+    /** The mappings in the list that this is. */
+    public List<Section> sections() {
+        Entry own = own();
+        if (own != null && own.value instanceof Value.Items list) {
+            List<Section> sections = new ArrayList<>();
+            for (int i = 0; i < list.items().size(); i++) {
+                if (list.items().get(i) instanceof Value.Keys keys) {
+                    sections.add(item(keys, i));
+                } else if (!(list.items().get(i) instanceof Value.Null)) {
+                    reject("item " + (i + 1) + " should be keys with values");
+                }
+            }
+            return sections;
+        }
+        if (!deeper().isEmpty()
+                || (own != null
+                        && own.value instanceof Value.Text text
+                        && !text.text().isBlank())) {
+            rejectAll("expected a list, with '- ' before each item");
+        }
+        return List.of();
+    }
+
+    Section item(Value.Keys keys, int index) {
+        return items.computeIfAbsent(
+                index, unused -> new Section(configuration, keys.entries(), 0, path + "[" + index + "]", keys.at()));
+    }
+
+    /** A section with no keys, whose mistakes go unreported. */
+    Section emptied() {
+        return new Configuration(Sources.of()).root();
+    }
+
+    void reject(String reason) {
+        configuration.problems().add(at, path.isEmpty() ? reason : path + ": " + reason);
+    }
+
+    /** Reports one mistake for all that stands here, in place of one for each key. */
+    void rejectAll(String reason) {
+        reject(reason);
+        entries.forEach(entry -> entry.claimed = true);
+    }
+
+    @Override
+    public <T> Optional<T> get(String key, Class<T> type) {
+        return Optional.ofNullable(Binder.bind(child(key), type)).map(Primitives.wrap(type)::cast);
+    }
+
+    @Override
+    public <T extends Record> T read(Class<T> type) {
+        Object record = Binder.bindRecord(this, type);
+        if (record == null) {
+            throw new Unreadable();
+        }
+        return type.cast(record);
+    }
+
+    @Override
+    public void reject(String key, String reason) {
+        child(key).reject(reason);
+    }
+
+    @Override
+    public String locate(String key) {
+        return child(key).at.toString();
+    }
+
+    /** A record could not be made, for reasons that are already among the problems. */
+    public static final class Unreadable extends RuntimeException {}
+}

@@ -1,0 +1,76 @@
+package dev.wdproxy.runtime.config;
+
+import dev.wdproxy.spi.config.Default;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The runtime's own keys in the server file. */
+public record ServerSettings(
+        @Default("48869") Port port,
+        Optional<String> bindAddress,
+        Optional<Path> stateDir,
+        Set<String> disabledPlugins,
+        @Default("false") boolean unguarded,
+        @Default("false") boolean allowSecretCalls,
+
+        @Default("try.direct.sql, try.direct.sql.ddl, client.socket.timeout, client.capability.check,"
+                + " partition.name.whitelist.pattern, disallow.incompatible.col.type.changes")
+        Set<String> metaConfKeys,
+
+        @Default("60") int thriftServerStopTimeoutValInSeconds,
+        Map<String, String> configurationProperties,
+        Clients clients,
+        Spill spill,
+        ConnectionPool connectionPool,
+        Http server) {
+
+    /** Hive's settings for the listener. Mistakes in them are reported at that section. */
+    public HiveProperties hive(Section root) {
+        return HiveProperties.read(Map.of(), configurationProperties, root);
+    }
+
+    /** Limits on clients. */
+    public record Clients(
+            @Default("10000") int maxConnections,
+            @Default("1GB") Size maxRequestSize,
+            @Default("5m") Duration transferTimeout) {
+        public Clients {
+            require(maxConnections > 0, "max-connections must be at least 1");
+            require(!transferTimeout.isZero(), "transfer-timeout must be above 0");
+        }
+    }
+
+    /** Where messages go that are too large for memory. */
+    public record Spill(
+            Optional<Path> dir,
+            @Default("512KB") Size threshold,
+            @Default("16GB") Size maxSize) {
+        public Spill {
+            require(threshold.bytes() >= 1024 && threshold.bytes() <= 1 << 30, "threshold must be from 1KB to 1GB");
+        }
+    }
+
+    /** Limits on the connections to each metastore. */
+    public record ConnectionPool(
+            @Default("64") int maxConnections,
+            @Default("5s") Duration connectTimeout,
+            @Default("20s") Duration waitTimeout,
+            @Default("5m") Duration idleTimeout) {
+        public ConnectionPool {
+            require(maxConnections > 0, "max-connections must be at least 1");
+            require(!connectTimeout.isZero(), "connect-timeout must be above 0");
+        }
+    }
+
+    /** The HTTP port. */
+    public record Http(@Default("18000") Port port, Optional<String> address) {}
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.wdproxy.runtime.config;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A number of bytes, written {@code 512KB}, {@code 1GB} or bare. The units are powers of 1024. */
+public record Size(long bytes) {
+    private static final Pattern FORM = Pattern.compile("(\\d{1,6}) *([kmgt])(?:i?b)?|(\\d{1,18}) *b?");
+
+    public static Size parse(String text) {
+        Matcher parts = FORM.matcher(text.toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            throw Scalars.expected("a size such as 512KB or 1GB", text);
+        }
+        return new Size(
+                parts.group(3) != null
+                        ? Long.parseLong(parts.group(3))
+                        : Long.parseLong(parts.group(1)) << (10 * ("kmgt".indexOf(parts.group(2)) + 1)));
+    }
+}

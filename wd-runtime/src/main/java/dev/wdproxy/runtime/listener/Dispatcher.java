@@ -1,0 +1,51 @@
+package dev.wdproxy.runtime.listener;
+
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Exchange;
+import dev.wdproxy.runtime.message.Failures;
+import dev.wdproxy.runtime.message.Failures.Response;
+import dev.wdproxy.runtime.message.Lifts;
+import dev.wdproxy.runtime.plugin.Generations;
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.operation.Operation;
+import jakarta.inject.Inject;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TMessageType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a client's message through the chain, and makes a response of whatever comes of it. */
+public final class Dispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    private final Generations generations;
+
+    @Inject
+    Dispatcher(Generations generations) {
+        this.generations = generations;
+    }
+
+    Response dispatch(Operation operation, Bytes arguments, Exchange exchange) throws TException {
+        try {
+            return new Response(TMessageType.REPLY, run(operation, arguments, exchange));
+        } catch (TException e) {
+            return Failures.encode(operation, e, exchange.scratch());
+        } catch (RuntimeException | OutOfMemoryError e) {
+            LOG.error("wd broke down in {}", operation, e);
+            return Failures.encode(
+                    operation, new ProxyException("it broke down; its log has the cause"), exchange.scratch());
+        }
+    }
+
+    private Bytes run(Operation operation, Bytes arguments, Exchange exchange) throws TException {
+        Operation lifted = Lifts.liftOf(operation);
+        if (lifted == null) {
+            return generations.run(ByteCall.of(operation, arguments, exchange)).bytes();
+        }
+        Scratch scratch = exchange.scratch();
+        ByteCall call = ByteCall.of(lifted, Lifts.liftArguments(operation, lifted, arguments, scratch), exchange);
+        return Lifts.lowerResult(generations.run(call).bytes(), scratch);
+    }
+}

@@ -1,0 +1,5 @@
+/** The Thrift port. */
+@NullMarked
+package dev.wdproxy.runtime.listener;
+
+import org.jspecify.annotations.NullMarked;

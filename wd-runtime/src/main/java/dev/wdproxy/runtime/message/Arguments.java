@@ -1,0 +1,68 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.Kind;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Role;
+import java.util.List;
+import org.apache.thrift.TException;
+
+/** A call's arguments with canonical names, and what they name. Guards and metastores see the same names. */
+record Arguments(Operation operation, Bytes bytes, List<Target> targets, Survey survey) {
+    /** For bytes from a client or a plugin. */
+    static Arguments checked(Operation operation, Bytes bytes, Scratch scratch) throws TException {
+        ArgumentCheck.check(bytes, operation.arguments());
+        return surveyed(operation, bytes, scratch);
+    }
+
+    private static Arguments surveyed(Operation operation, Bytes bytes, Scratch scratch) throws TException {
+        // What a transaction call names it writes, but for a lock, whose components say for themselves.
+        boolean writes = operation.kind() != Kind.READ && operation.action() != Action.LOCK;
+        Survey survey = Survey.ofCall(writes);
+        Bytes canonical = NameWalker.walk(bytes, operation.arguments(), survey, scratch);
+        return new Arguments(operation, canonical, survey.targets(null), survey);
+    }
+
+    Arguments visit(NameVisitor visitor, Scratch scratch) throws TException {
+        Bytes changed = NameWalker.walk(bytes, operation.arguments(), visitor, scratch);
+        return changed == bytes ? this : surveyed(operation, changed, scratch);
+    }
+
+    Arguments withDatabasePattern(String pattern, Scratch scratch) throws TException {
+        return visit(
+                (role, field, text) -> role == Role.DATABASE_PATTERN
+                        ? MarkedName.parse(text).withName(pattern).toString()
+                        : text,
+                scratch);
+    }
+
+    Arguments withoutMarkers(Scratch scratch) throws TException {
+        return visit(
+                (role, field, text) -> {
+                    String name = MarkedName.parse(text).name();
+                    return name != null ? name : role == Role.DATABASE_PATTERN ? "*" : "";
+                },
+                scratch);
+    }
+
+    boolean writesNamed() {
+        for (Target target : targets) {
+            if (target.isWritten()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean writesUnnamed() {
+        return switch (operation.kind()) {
+            case ADMIN -> true;
+            case WRITE -> survey.writesUnnamed() || !writesNamed();
+            case TRANSACTION -> survey.writesUnnamed();
+            case READ, SECRET, SESSION -> false;
+        };
+    }
+}

@@ -1,0 +1,228 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Filter;
+import dev.wdproxy.spi.Leg;
+import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** A call, kept as the bytes of its argument struct. */
+public final class ByteCall implements Call {
+    private static final String ARGUMENTS_SUFFIX = "_args";
+
+    private final Arguments arguments;
+    private final Exchange exchange;
+    private final Route route;
+
+    private ByteCall(Arguments arguments, Exchange exchange, Route route) {
+        this.arguments = arguments;
+        this.exchange = exchange;
+        this.route = route;
+    }
+
+    /** Checks the arguments and makes their names canonical. */
+    public static ByteCall of(Operation operation, Bytes arguments, Exchange exchange) throws TException {
+        return new ByteCall(Arguments.checked(operation, arguments, exchange.scratch()), exchange, Route.UNDECIDED);
+    }
+
+    public static ByteCall of(TBase<?, ?> arguments, Exchange exchange) throws TException {
+        return of(operationOf(arguments), Structs.encode(arguments, exchange.scratch()), exchange);
+    }
+
+    private static Operation operationOf(TBase<?, ?> arguments) {
+        String struct = arguments.getClass().getSimpleName();
+        if (!struct.endsWith(ARGUMENTS_SUFFIX)) {
+            throw new IllegalArgumentException(struct + " is not the argument struct of a method");
+        }
+        return Operations.named(struct.substring(0, struct.length() - ARGUMENTS_SUFFIX.length()));
+    }
+
+    public Bytes bytes() {
+        return arguments.bytes();
+    }
+
+    public Exchange exchange() {
+        return exchange;
+    }
+
+    public Route route() {
+        return route;
+    }
+
+    /** Whether it says {@code @catalog#} anywhere, or names another catalog than the default. */
+    public boolean usesCatalogs() {
+        return arguments.survey().hasMarkers() || !inDefaultCatalog();
+    }
+
+    public boolean inDefaultCatalog() {
+        for (Target target : targets()) {
+            if (!target.catalog().equals(Target.DEFAULT_CATALOG)) {
+                return false;
+            }
+        }
+        return catalog().equals(Target.DEFAULT_CATALOG);
+    }
+
+    public ByteCall withoutMarkers() throws TException {
+        return with(arguments.withoutMarkers(scratch()));
+    }
+
+    public ByteCall checkOnly(boolean value) {
+        return new ByteCall(arguments, exchange, route.checkOnly(value));
+    }
+
+    /** The reply in a result struct, or else throws the exception that is in it. */
+    public ByteReply replyFrom(Bytes result) throws TException {
+        Results.throwIfException(operation(), result, scratch());
+        return new ByteReply(
+                operation(), result, targets().isEmpty() ? null : targets().get(0), scratch());
+    }
+
+    @Override
+    public Reply emptyListing() throws TException {
+        return replyFrom(Results.emptyListing(operation(), scratch()));
+    }
+
+    @Override
+    public Operation operation() {
+        return arguments.operation();
+    }
+
+    @Override
+    public long size() {
+        return bytes().size();
+    }
+
+    @Override
+    public List<Target> targets() {
+        return arguments.targets();
+    }
+
+    @Override
+    public Caller caller() {
+        return exchange.caller();
+    }
+
+    @Override
+    public Optional<Metastore> metastore() {
+        return Optional.ofNullable(route.metastore());
+    }
+
+    @Override
+    public String catalog() {
+        return arguments.survey().catalog();
+    }
+
+    @Override
+    public boolean writes() {
+        return arguments.writesNamed() || arguments.writesUnnamed();
+    }
+
+    @Override
+    public boolean writesUnnamed() {
+        return arguments.writesUnnamed();
+    }
+
+    @Override
+    public boolean inTransaction() {
+        return arguments.survey().inTransaction();
+    }
+
+    @Override
+    public Optional<String> databasePattern() {
+        return Optional.ofNullable(arguments.survey().pattern());
+    }
+
+    @Override
+    public Call withDatabasePattern(String pattern) throws TException {
+        return with(arguments.withDatabasePattern(pattern, scratch()));
+    }
+
+    @Override
+    public TBase<?, ?> arguments() throws TException {
+        return Structs.decode(bytes(), operation().arguments());
+    }
+
+    @Override
+    public ByteCall withArguments(TBase<?, ?> other) throws TException {
+        Operation operation = operationOf(other);
+        Arguments checked = Arguments.checked(operation, Structs.encode(other, scratch()), scratch());
+        // A guard's side call needs a real answer, even while the call that it is judging is only being checked.
+        return new ByteCall(checked, exchange, operation.equals(operation()) ? route : route.checkOnly(false));
+    }
+
+    @Override
+    public <T extends TBase<T, ?>> List<T> find(Class<T> type) throws TException {
+        return StructWalker.find(bytes(), operation().arguments(), type, scratch());
+    }
+
+    @Override
+    public <T extends TBase<T, ?>> Call map(Class<T> type, Mapper<T, T> mapper) throws TException {
+        return with(StructWalker.map(bytes(), operation().arguments(), type, mapper, scratch()));
+    }
+
+    @Override
+    public <T extends TBase<T, ?>> Call filter(Class<T> type, Filter<T> filter) throws TException {
+        return with(StructWalker.filter(bytes(), operation().arguments(), type, filter, scratch()));
+    }
+
+    @Override
+    public Call renameDatabases(Mapper<String, String> names) throws TException {
+        return with(arguments.visit(new Renamer(names), scratch()));
+    }
+
+    @Override
+    public ByteCall to(Metastore metastore) {
+        if (route.metastore() != null) {
+            throw new IllegalStateException(
+                    "the call is already routed to " + route.metastore().name());
+        }
+        return new ByteCall(arguments, exchange, route.to(metastore));
+    }
+
+    @Override
+    public ByteCall withTimeout(Duration timeout) {
+        return new ByteCall(arguments, exchange, route.until(Watchdog.now() + timeout.toNanos()));
+    }
+
+    @Override
+    public Reply reply(@Nullable Object value) throws TException {
+        return replyFrom(Results.success(operation(), value, scratch()));
+    }
+
+    @Override
+    public Reply notFound(Target missing) throws TException {
+        return replyFrom(Results.notFound(operation(), missing, scratch()));
+    }
+
+    @Override
+    public List<Leg> legs() {
+        return exchange.legs();
+    }
+
+    private ByteCall with(Bytes changed) throws TException {
+        return changed == bytes() ? this : with(Arguments.checked(operation(), changed, scratch()));
+    }
+
+    private ByteCall with(Arguments changed) {
+        return new ByteCall(changed, exchange, route);
+    }
+
+    private Scratch scratch() {
+        return exchange.scratch();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Leg;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one call of a client shares with all the calls made on its behalf. */
+public final class Exchange {
+    private final Session session;
+    private final Caller caller;
+    private final Session.Identity identity;
+    private final Scratch scratch;
+    private final List<Leg> legs = new ArrayList<>(1);
+
+    public Exchange(Session session, Scratch scratch) {
+        this.session = session;
+        // As of now: a late leg of a fan-out must not see what the client sets next.
+        caller = session.caller();
+        identity = session.identity();
+        this.scratch = scratch;
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    public Session.Identity identity() {
+        return identity;
+    }
+
+    public Scratch scratch() {
+        return scratch;
+    }
+
+    public synchronized void record(Leg leg) {
+        legs.add(leg);
+    }
+
+    synchronized List<Leg> legs() {
+        return List.copyOf(legs);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.wdproxy.runtime.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Output;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.Transcoder;
+import dev.wdproxy.runtime.wire.Transports;
+import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.operation.Field;
+import dev.wdproxy.spi.operation.Role;
+import dev.wdproxy.spi.operation.Shape;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TJSONProtocol;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TProtocolException;
+import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds names in notifications' messages, and in structs written as Thrift JSON. Other text is left as it is. */
+final class JsonNames {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String GZIP_IN_BASE64 = "H4sI";
+    private static final List<String> DATABASE_KEYS = List.of("db", "dbName", "dbname", "database");
+    private static final List<String> TABLE_KEYS = List.of("table", "tableName");
+    private static final Map<String, String> STRUCT_KEYS = Map.ofEntries(
+            entry("dbJson", "Database"),
+            entry("dbObjBeforeJson", "Database"),
+            entry("dbObjAfterJson", "Database"),
+            entry("tableObjJson", "Table"),
+            entry("tableObjBeforeJson", "Table"),
+            entry("tableObjAfterJson", "Table"),
+            entry("tableObjs", "Table"),
+            entry("partitionObjJson", "Partition"),
+            entry("partitionObjBeforeJson", "Partition"),
+            entry("partitionObjAfterJson", "Partition"),
+            entry("partitionListJson", "Partition"),
+            entry("partitionObjs", "Partition"),
+            entry("ptnObjJson", "Partition"),
+            entry("functionObjJson", "Function"),
+            entry("colStatsJson", "ColumnStatistics"),
+            entry("indexObjJson", "Index"),
+            entry("beforeIndexObjJson", "Index"),
+            entry("afterIndexObjJson", "Index"),
+            entry("primaryKeyListJson", "SQLPrimaryKey"),
+            entry("foreignKeyListJson", "SQLForeignKey"),
+            entry("uniqueConstraintListJson", "SQLUniqueConstraint"),
+            entry("notNullConstraintListJson", "SQLNotNullConstraint"),
+            entry("defaultConstraintListJson", "SQLDefaultConstraint"),
+            entry("checkConstraintListJson", "SQLCheckConstraint"));
+
+    private JsonNames() {}
+
+    static String visitStruct(String json, String struct, NameVisitor visitor, Scratch scratch) throws TException {
+        Output binary = scratch.newOutput(json.length());
+        try {
+            TProtocol reader = new TJSONProtocol(
+                    Transports.reading(Bytes.of(json.getBytes(UTF_8)).open()));
+            transcode(reader, Transports.binaryWriter(binary));
+        } catch (TProtocolException | TTransportException | IllegalArgumentException notThriftJson) {
+            return json;
+        }
+        Bytes before = binary.finish();
+        Bytes after = NameWalker.walk(before, Shape.named(struct), visitor, scratch);
+        if (after == before) {
+            return json;
+        }
+        Output text = scratch.newOutput(json.length());
+        transcode(Transports.binaryReader(after), new TJSONProtocol(Transports.writing(text)));
+        return new String(text.finish().toArray(), UTF_8);
+    }
+
+    private static void transcode(TProtocol from, TProtocol to) throws TException {
+        new Transcoder(from, to, () -> to.writeString(from.readString())).copyStruct();
+    }
+
+    static String visitEvent(String message, Field field, NameVisitor visitor, Scratch scratch) throws TException {
+        ObjectNode original = parse(message);
+        if (original == null) {
+            return message;
+        }
+        ObjectNode event = original.deepCopy();
+        visitor.enter(false);
+        for (String key : DATABASE_KEYS) {
+            rewrite(event, key, text -> visitor.name(Role.DATABASE, field, text));
+        }
+        for (String key : visitor.wantsDetails() ? TABLE_KEYS : List.<String>of()) {
+            rewrite(event, key, text -> visitor.name(Role.TABLE, field, text));
+        }
+        visitor.leave();
+        // A commit lists what it wrote; the tables are in tableObjs.
+        for (String key : List.of("databases", "dbsUpdated")) {
+            rewrite(event, key, text -> {
+                visitor.enter(false);
+                String name = visitor.name(Role.DATABASE, field, text);
+                visitor.leave();
+                return name;
+            });
+        }
+        for (Map.Entry<String, String> key : STRUCT_KEYS.entrySet()) {
+            rewrite(event, key.getKey(), text -> visitStruct(text, key.getValue(), visitor, scratch));
+        }
+        if (event.equals(original)) {
+            return message;
+        }
+        return message.startsWith(GZIP_IN_BASE64) ? compress(event.toString()) : event.toString();
+    }
+
+    /** Changes the text under a key, or each text in the array under it. */
+    private static void rewrite(ObjectNode event, String key, Mapper<String, String> change) throws TException {
+        JsonNode value = event.path(key);
+        if (value.isTextual()) {
+            event.put(key, change.apply(value.textValue()));
+        } else if (value instanceof ArrayNode array) {
+            for (int i = 0; i < array.size(); i++) {
+                if (array.get(i).isTextual()) {
+                    array.set(i, TextNode.valueOf(change.apply(array.get(i).textValue())));
+                }
+            }
+        }
+    }
+
+    private static @Nullable ObjectNode parse(String message) {
+        try (InputStream in = message.startsWith(GZIP_IN_BASE64)
+                ? new GZIPInputStream(
+                        new ByteArrayInputStream(Base64.getDecoder().decode(message)))
+                : new ByteArrayInputStream(message.getBytes(UTF_8))) {
+            return JSON.readTree(in) instanceof ObjectNode event ? event : null;
+        } catch (IOException | IllegalArgumentException notJson) {
+            return null;
+        }
+    }
+
+    private static String compress(String json) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(compressed)) {
+            out.write(json.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Base64.getEncoder().encodeToString(compressed.toByteArray());
+    }
+}

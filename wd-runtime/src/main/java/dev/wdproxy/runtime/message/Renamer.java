@@ -1,0 +1,43 @@
+package dev.wdproxy.runtime.message;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.operation.Field;
+import dev.wdproxy.spi.operation.Role;
+import org.apache.thrift.TException;
+
+/** Renames databases, each within the catalog that it is marked with. */
+final class Renamer implements NameVisitor {
+    private final Mapper<String, String> names;
+
+    // A large reply names one database over and over.
+    private String lastText = "";
+    private String lastResult = "";
+
+    Renamer(Mapper<String, String> names) {
+        this.names = names;
+    }
+
+    @Override
+    public String name(Role role, Field field, String text) throws TException {
+        if (role != Role.DATABASE) {
+            return text;
+        }
+        if (!text.equals(lastText)) {
+            lastResult = rename(text);
+            lastText = text;
+        }
+        return lastResult;
+    }
+
+    private String rename(String text) throws TException {
+        MarkedName marked = MarkedName.parse(text);
+        String name = marked.name();
+        if (name == null || name.isEmpty()) {
+            return text;
+        }
+        String renamed = requireNonNull(names.apply(name), "a database was renamed to null");
+        return renamed.equals(name) ? text : marked.withName(renamed).toString();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.spi.Caller;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a client has set on its connection. Only the connection's own thread changes it. */
+public final class Session {
+    private volatile Caller caller;
+    private volatile Identity identity;
+
+    public Session(Caller caller) {
+        this(caller, Map.of());
+    }
+
+    private Session(Caller caller, Map<String, String> metaConf) {
+        this.caller = caller;
+        identity = new Identity(caller.user(), metaConf);
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    public void setCaller(Caller claimed) {
+        caller = claimed;
+        identity = new Identity(claimed.user(), identity.metaConf());
+    }
+
+    public void setMetaConf(Map<String, String> metaConf) {
+        identity = new Identity(caller.user(), metaConf);
+    }
+
+    /** A copy with one more override, to try it out before it is kept. */
+    public Session withMetaConf(String key, String value) {
+        Map<String, String> metaConf = new HashMap<>(identity.metaConf());
+        metaConf.put(key, value);
+        return new Session(caller, Map.copyOf(metaConf));
+    }
+
+    /** All that a metastore remembers of a connection. Calls with equal identities can share one. */
+    public record Identity(Optional<String> user, Map<String, String> metaConf) {}
+}

@@ -1,0 +1,70 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Output;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.Transports;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.operation.Shape;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
+import org.apache.thrift.TSerializable;
+import org.apache.thrift.protocol.TProtocolException;
+import org.jspecify.annotations.Nullable;
+
+/** Between bytes and Hive's generated classes. */
+public final class Structs {
+    private Structs() {}
+
+    public static TBase<?, ?> create(Shape shape) throws ProxyException {
+        Class<?> type = shape.type()
+                .orElseThrow(() -> new ProxyException(shape + " cannot be decoded: Hive 4.1 has no class for it"));
+        try {
+            return (TBase<?, ?>) type.getConstructor().newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Hive's " + shape + " cannot be made", e);
+        }
+    }
+
+    public static TBase<?, ?> decode(Bytes bytes, Shape shape) throws TException {
+        TBase<?, ?> struct = create(shape);
+        try {
+            struct.read(Transports.binaryReader(bytes));
+        } catch (TProtocolException e) {
+            throw invalid(shape.name(), e);
+        }
+        return struct;
+    }
+
+    public static Bytes encode(TSerializable struct, Scratch scratch) throws TException {
+        Output output = scratch.newOutput(256);
+        try {
+            struct.write(Transports.binaryWriter(output));
+        } catch (TProtocolException e) {
+            throw invalid(struct.getClass().getSimpleName(), e);
+        }
+        return output.finish();
+    }
+
+    /** Thrift's message goes on to print the whole struct, which may be huge or hold secrets. */
+    private static ProxyException invalid(String struct, TProtocolException e) {
+        String reason = String.valueOf(e.getMessage()).replaceFirst("(?s) Struct:(\\w+).*", " in $1");
+        return new ProxyException(struct + " is not valid: " + reason);
+    }
+
+    public static <F extends TFieldIdEnum> @Nullable Object get(TBase<?, F> struct, int id) {
+        F field = struct.fieldForId(id);
+        return field != null && struct.isSet(field) ? struct.getFieldValue(field) : null;
+    }
+
+    public static <F extends TFieldIdEnum> void set(TBase<?, F> struct, int id, @Nullable Object value) {
+        if (value != null) {
+            F field = struct.fieldForId(id);
+            if (field == null) {
+                throw new IllegalArgumentException(struct.getClass().getSimpleName() + " takes no such value");
+            }
+            struct.setFieldValue(field, value);
+        }
+    }
+}

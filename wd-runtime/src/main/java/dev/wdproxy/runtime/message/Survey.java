@@ -1,0 +1,249 @@
+package dev.wdproxy.runtime.message;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.Field;
+import dev.wdproxy.spi.operation.Role;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what a message names. In a call's arguments it also makes each name canonical. */
+final class Survey implements NameVisitor {
+    private static final int MAX_NAME_LENGTH = 1024;
+
+    private final boolean isCall;
+    private final boolean writes;
+    private final Set<Target> targets = new LinkedHashSet<>();
+    private final Set<Target> tablesWithoutDatabase = new LinkedHashSet<>();
+    private @Nullable Frame frame;
+    private @Nullable Target subject;
+    private int subjectRank = Integer.MAX_VALUE;
+
+    private @Nullable String firstCatalog;
+    private @Nullable String pattern;
+    private boolean hasMarkers;
+    private boolean inTransaction;
+    private boolean writesUnnamed;
+
+    private Survey(boolean isCall, boolean writes) {
+        this.isCall = isCall;
+        this.writes = writes;
+    }
+
+    static Survey ofCall(boolean writes) {
+        return new Survey(true, writes);
+    }
+
+    static Survey ofReply() {
+        return new Survey(false, false);
+    }
+
+    @Override
+    public boolean wantsDetails() {
+        return true;
+    }
+
+    @Override
+    public void enter(boolean referenced) {
+        frame = new Frame(frame, referenced, writes);
+    }
+
+    @Override
+    public String name(Role role, Field field, String text) throws CallRefusedException {
+        Frame current = current();
+        if (isCall && role != Role.DATABASE_PATTERN && text.length() > MAX_NAME_LENGTH) {
+            throw new CallRefusedException(field.name() + " is longer than " + MAX_NAME_LENGTH + " characters");
+        }
+        if (role == Role.CATALOG) {
+            current.catalog = Names.canonical(text);
+            noteCatalog(current.catalog);
+            return text;
+        }
+        if (role == Role.TABLE) {
+            String table = Names.canonical(text);
+            current.named(field).tables.add(table);
+            return isCall ? table : text;
+        }
+        MarkedName marked = MarkedName.parse(text);
+        if (isCall && !marked.isUnambiguous()) {
+            throw new CallRefusedException(
+                    field.name() + " " + Names.quoted(text) + " is neither a name nor @catalog#name");
+        }
+        hasMarkers |= marked.catalog() != null;
+        noteCatalog(marked.catalog());
+        if (role == Role.DATABASE_PATTERN) {
+            pattern = marked.name();
+        } else {
+            current.named(field).database = marked;
+        }
+        return isCall ? marked.toString() : text;
+    }
+
+    private void noteCatalog(@Nullable String catalog) {
+        if (firstCatalog == null && catalog != null && !catalog.isEmpty()) {
+            firstCatalog = catalog;
+        }
+    }
+
+    @Override
+    public void fact(Role role, long value) {
+        switch (role) {
+            case TRANSACTION -> inTransaction |= value > 0;
+            case UNNAMED_WRITE -> writesUnnamed = true;
+            case LOCK_TYPE -> current().writes |= value != LockType.SHARED_READ.getValue();
+            case LOCK_OPERATION ->
+                current().writes |= value != DataOperationType.SELECT.getValue()
+                        && value != DataOperationType.UNSET.getValue()
+                        && value != DataOperationType.NO_TXN.getValue();
+            default -> throw new IllegalArgumentException(role + " is not a fact");
+        }
+    }
+
+    @Override
+    public void leave() {
+        Frame ended = current();
+        frame = ended.parent;
+        emit(ended, ended.first);
+        emit(ended, ended.second);
+    }
+
+    private void emit(Frame struct, @Nullable Named named) {
+        if (named == null) {
+            return;
+        }
+        MarkedName marked = named.database;
+        String catalog = marked != null && marked.catalog() != null ? marked.catalog() : struct.catalog;
+        if (catalog == null || catalog.isEmpty()) {
+            catalog = Target.DEFAULT_CATALOG;
+        }
+        String database = marked == null || marked.name() == null ? "" : marked.name();
+        boolean referenced = struct.referenced || named.referenced;
+        boolean written = isCall && struct.writes && !referenced;
+        // The outermost name is the call's subject, though a struct is complete only after those within it.
+        int rank = struct.depth + (referenced ? 1000 : 0);
+        named.tables.removeIf(String::isEmpty);
+        if (named.tables.isEmpty()) {
+            add(new Target(catalog, database, null, written), rank);
+        }
+        for (String table : named.tables) {
+            add(new Target(catalog, database, table, written), rank);
+        }
+    }
+
+    private void add(Target target, int rank) {
+        if (!target.database().isEmpty()) {
+            targets.add(target);
+            if (rank < subjectRank) {
+                subject = target;
+                subjectRank = rank;
+            }
+        } else if (target.table() != null) {
+            tablesWithoutDatabase.add(target);
+        }
+    }
+
+    /**
+     * All that was named, the subject first.
+     *
+     * @param scope whose database a bare table belongs to; the subject's if null
+     */
+    List<Target> targets(@Nullable Target scope) {
+        if (targets.size() <= 1 && tablesWithoutDatabase.isEmpty()) {
+            return subject == null ? List.of() : List.of(subject);
+        }
+        Set<Target> all = new LinkedHashSet<>();
+        if (subject != null) {
+            all.add(subject);
+        }
+        all.addAll(targets);
+        Target home = scope != null ? scope : subject;
+        if (home != null) {
+            for (Target bare : tablesWithoutDatabase) {
+                all.add(new Target(home.catalog(), home.database(), bare.table(), bare.isWritten()));
+            }
+        }
+        return List.copyOf(all);
+    }
+
+    String catalog() {
+        return subject != null ? subject.catalog() : firstCatalog != null ? firstCatalog : Target.DEFAULT_CATALOG;
+    }
+
+    @Nullable
+    String pattern() {
+        return pattern;
+    }
+
+    boolean hasMarkers() {
+        return hasMarkers;
+    }
+
+    boolean inTransaction() {
+        return inTransaction;
+    }
+
+    boolean writesUnnamed() {
+        return writesUnnamed;
+    }
+
+    private Frame current() {
+        return requireNonNull(frame);
+    }
+
+    /** One struct that is being read. Its fields come in any order, so they are put together at its end. */
+    private static final class Frame {
+        final @Nullable Frame parent;
+        final int depth;
+        final boolean referenced;
+        boolean writes;
+
+        @Nullable
+        String catalog;
+
+        @Nullable
+        Named first;
+
+        @Nullable
+        Named second;
+
+        Frame(@Nullable Frame parent, boolean referenced, boolean writes) {
+            this.parent = parent;
+            this.referenced = referenced || (parent != null && parent.referenced);
+            this.writes = writes;
+            depth = parent == null ? 0 : parent.depth + 1;
+        }
+
+        Named named(Field field) {
+            Named named = field.second() ? second : first;
+            if (named == null) {
+                named = new Named(field.referenced());
+                if (field.second()) {
+                    second = named;
+                } else {
+                    first = named;
+                }
+            }
+            return named;
+        }
+    }
+
+    private static final class Named {
+        final boolean referenced;
+        final List<String> tables = new ArrayList<>(1);
+
+        @Nullable
+        MarkedName database;
+
+        Named(boolean referenced) {
+            this.referenced = referenced;
+        }
+    }
+}

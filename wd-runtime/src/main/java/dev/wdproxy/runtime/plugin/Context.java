@@ -1,0 +1,136 @@
+package dev.wdproxy.runtime.plugin;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.runtime.chain.Ifaces;
+import dev.wdproxy.runtime.chain.Link;
+import dev.wdproxy.runtime.chain.Pipeline;
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Exchange;
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.config.Settings;
+import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.naming.Naming;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.state.StateStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+
+/** One plugin's view of the chain that is being built. */
+record Context(Link.Owner owner, Registry registry, Services services) implements PluginContext {
+    @Override
+    public List<Metastore> metastores() {
+        return List.copyOf(registry.metastores);
+    }
+
+    @Override
+    public Settings settings() {
+        return registry.configuration.root();
+    }
+
+    @Override
+    public Settings settings(Metastore metastore) {
+        return ((MetastoreEntry) metastore).section();
+    }
+
+    @Override
+    public void intercept(Stage stage, Predicate<Operation> operations, Interceptor interceptor) {
+        registering().links.add(new Link(stage, owner, requireNonNull(operations), requireNonNull(interceptor)));
+    }
+
+    @Override
+    public void route(Interceptor router) {
+        if (registering().router != null) {
+            registry.configuration
+                    .problems()
+                    .add("plugins '" + registry.router + "' and '" + owner.name()
+                            + "' both route calls; name one of them in disabled-plugins");
+        }
+        registry.router = owner.name();
+        intercept(Stage.ROUTE, router);
+    }
+
+    @Override
+    public void actAsWritePolicy() {
+        registering().hasWritePolicy = true;
+    }
+
+    @Override
+    public void addNaming(Metastore metastore, Naming layer) {
+        registering()
+                .namings
+                .computeIfAbsent(metastore, unused -> new LayeredNaming())
+                .add(layer);
+    }
+
+    @Override
+    public Naming naming(Metastore metastore) {
+        return registry.namings.computeIfAbsent(metastore, unused -> new LayeredNaming());
+    }
+
+    @Override
+    public void dialWith(Metastore metastore, Dialer dialer) {
+        if (registering().dialers.put(metastore, dialer) != null) {
+            settings(metastore).reject("name", "two plugins would open its connections; '" + owner.name() + "' is one");
+        }
+    }
+
+    @Override
+    public ThriftHiveMetastore.Iface reader(Metastore metastore, Duration timeout) {
+        return Ifaces.of((operation, arguments) -> {
+            Pipeline pipeline = requireNonNull(registry.pipeline, "a reader works once the start hooks run");
+            try (Scratch scratch = new Scratch(services.spill())) {
+                ByteCall call = ByteCall.of(arguments, new Exchange(new Session(Caller.INTERNAL), scratch));
+                return pipeline.read(call.to(metastore).withTimeout(timeout)).value();
+            }
+        });
+    }
+
+    @Override
+    public StateStore state() {
+        registering().usesState = true;
+        return services.state().namespace(owner.name());
+    }
+
+    @Override
+    public Counter counter(String name, String help, String... labels) {
+        return services.counters().counter(name, help, List.of(labels));
+    }
+
+    @Override
+    public <T> T retained(Object key, Class<T> type, Supplier<T> factory) {
+        Retained.Key full = new Retained.Key(owner.name(), key, type);
+        T object = type.cast(services.retained().acquire(full, factory));
+        onClose(() -> services.retained().release(full));
+        return object;
+    }
+
+    @Override
+    public void onStart(Runnable hook) {
+        registering().startHooks.add(new Registry.Hook(owner, hook::run));
+    }
+
+    @Override
+    public void onClose(AutoCloseable hook) {
+        synchronized (registry.closeHooks) {
+            registry.closeHooks.add(new Registry.Hook(owner, hook));
+        }
+    }
+
+    private Registry registering() {
+        checkState(registry.pipeline == null, "this can be done only within Plugin.configure");
+        return registry;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.wdproxy.runtime.plugin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.runtime.backend.Backend;
+import dev.wdproxy.runtime.backend.TcpDialer;
+import dev.wdproxy.runtime.chain.Link;
+import dev.wdproxy.runtime.chain.Pipeline;
+import dev.wdproxy.runtime.config.Configuration;
+import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.Problems;
+import dev.wdproxy.runtime.config.Section;
+import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.connect.Dialer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All that one reading of the configuration brings to life: the chain, the pools, and the plugins' resources. */
+public final class Generation implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Generation.class);
+
+    private final Services services;
+    private final Registry registry;
+    private final Problems problems;
+    private final Map<Metastore, Backend> backends = new HashMap<>();
+
+    private Generation(Services services, Registry registry) {
+        this.services = services;
+        this.registry = registry;
+        problems = registry.configuration.problems();
+    }
+
+    /**
+     * Configures the plugins, and opens nothing.
+     *
+     * @throws ConfigurationException with every mistake that was found
+     */
+    public static Generation configure(Configuration configuration, List<Plugin> plugins, Services services) {
+        ServerSettings settings = configuration.root().read(ServerSettings.class);
+        settings.hive(configuration.root());
+        Generation generation = new Generation(
+                services, new Registry(configuration, MetastoreEntry.readAll(configuration.root(), settings)));
+        try {
+            generation.configurePlugins(plugins, settings);
+            generation.connectChain(settings);
+            return generation;
+        } catch (RuntimeException e) {
+            generation.close();
+            throw e;
+        }
+    }
+
+    private void configurePlugins(List<Plugin> installed, ServerSettings settings) {
+        List<String> names = installed.stream().map(Plugin::name).sorted().toList();
+        for (String disabled : settings.disabledPlugins()) {
+            if (!names.contains(disabled)) {
+                registry.configuration
+                        .root()
+                        .reject("disabled-plugins", "'" + disabled + "' is not among the installed " + names);
+            }
+        }
+        boolean allKeysAskedFor = true;
+        for (Plugin plugin : PluginOrder.of(installed)) {
+            if (!settings.disabledPlugins().contains(plugin.name())) {
+                Link.Owner owner =
+                        new Link.Owner(plugin.name(), plugin.getClass().getClassLoader());
+                allKeysAskedFor &=
+                        run(new Registry.Hook(owner, () -> plugin.configure(new Context(owner, registry, services))));
+            }
+        }
+        if (allKeysAskedFor) {
+            registry.configuration.reportUnknownKeys();
+        }
+    }
+
+    private void connectChain(ServerSettings settings) {
+        for (MetastoreEntry metastore : registry.metastores) {
+            Dialer dialer = registry.dialers.getOrDefault(metastore, new TcpDialer());
+            metastore
+                    .uris()
+                    .ifPresent(
+                            uris -> backends.put(metastore, new Backend(metastore, uris, dialer, services.watchdog())));
+            if (metastore.section().lacks("remote-meta-store-uris")) {
+                metastore.section().reject("remote-meta-store-uris", "is required");
+            }
+            if (registry.router == null && !metastore.isPrimary()) {
+                metastore.section().reject("name", "no plugin routes calls to it; install database-resolver");
+            }
+        }
+        problems.throwIfAny();
+        Optional<Metastore> primary =
+                metastores().stream().filter(Metastore::isPrimary).findFirst();
+        registry.pipeline = new Pipeline(
+                registry.links,
+                (call, chain) -> requireNonNull(backends.get(call.metastore().orElseThrow()))
+                        .send((ByteCall) call),
+                primary,
+                settings,
+                registry.hasWritePolicy,
+                services.workers());
+    }
+
+    /** Runs the plugins' start hooks. If that fails, whatever did start is closed. */
+    public void start() {
+        try {
+            if (registry.usesState) {
+                services.state().requireWritable();
+            }
+            for (Registry.Hook hook : registry.startHooks) {
+                boolean unused = run(hook);
+                problems.throwIfAny();
+            }
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Returns whether it ran to its end; if not, the reason is among the problems. */
+    private boolean run(Registry.Hook hook) {
+        try {
+            hook.run();
+            return true;
+        } catch (Section.Unreadable alreadyReported) {
+            return false;
+        } catch (ConfigurationException e) {
+            e.problems().forEach(problems::add);
+        } catch (Exception | LinkageError e) {
+            LOG.error("Plugin '{}' failed to start", hook.owner().name(), e);
+            problems.add("plugin '" + hook.owner().name() + "' failed to start: " + e);
+        }
+        return false;
+    }
+
+    public Pipeline pipeline() {
+        return requireNonNull(registry.pipeline);
+    }
+
+    public List<Metastore> metastores() {
+        return List.copyOf(registry.metastores);
+    }
+
+    public void closeLongIdleConnections() {
+        backends.values().forEach(Backend::closeLongIdle);
+    }
+
+    @Override
+    public void close() {
+        backends.values().forEach(Backend::close);
+        List<Registry.Hook> hooks;
+        synchronized (registry.closeHooks) {
+            hooks = new ArrayList<>(registry.closeHooks);
+            registry.closeHooks.clear();
+        }
+        for (int i = hooks.size() - 1; i >= 0; i--) {
+            try {
+                hooks.get(i).run();
+            } catch (Exception | LinkageError e) {
+                LOG.warn("Plugin '{}' failed to close", hooks.get(i).owner().name(), e);
+            }
+        }
+    }
+}

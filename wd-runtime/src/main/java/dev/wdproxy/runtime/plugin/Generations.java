@@ -1,0 +1,62 @@
+package dev.wdproxy.runtime.plugin;
+
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.ByteReply;
+import dev.wdproxy.spi.ProxyException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the generation that new calls use. One that is replaced is closed when its last call has ended. */
+public final class Generations implements AutoCloseable {
+    private final AtomicReference<@Nullable InUse> current = new AtomicReference<>();
+
+    /** Puts a started generation in place. */
+    public void install(Generation generation) {
+        retire(current.getAndSet(new InUse(generation, new AtomicInteger(1))));
+    }
+
+    public ByteReply run(ByteCall call) throws TException {
+        InUse used = acquire();
+        try {
+            return used.generation().pipeline().run(call);
+        } finally {
+            retire(used);
+        }
+    }
+
+    public void closeLongIdleConnections() {
+        InUse used = current.get();
+        if (used != null) {
+            used.generation().closeLongIdleConnections();
+        }
+    }
+
+    private InUse acquire() throws ProxyException {
+        while (true) {
+            InUse used = current.get();
+            if (used == null) {
+                throw new ProxyException("wd has stopped");
+            }
+            // One whose count has reached zero is closed, and has a successor by now.
+            if (used.users().getAndUpdate(users -> users == 0 ? 0 : users + 1) > 0) {
+                return used;
+            }
+        }
+    }
+
+    private static void retire(@Nullable InUse used) {
+        if (used != null && used.users().decrementAndGet() == 0) {
+            used.generation().close();
+        }
+    }
+
+    @Override
+    public void close() {
+        retire(current.getAndSet(null));
+    }
+
+    /** Its users are the calls in flight, and one more while it is the current generation. */
+    private record InUse(Generation generation, AtomicInteger users) {}
+}

@@ -1,0 +1,36 @@
+package dev.wdproxy.runtime.plugin;
+
+import dev.wdproxy.spi.Plugin;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.List;
+
+/** Shows a plugin the JDK, the few packages that it shares with the runtime, and its own folder. */
+final class PluginClassLoader extends URLClassLoader {
+    private static final List<String> SHARED = List.of(
+            "dev.wdproxy.spi.",
+            "org.apache.hadoop.hive.metastore.api.",
+            "org.apache.thrift.",
+            "com.facebook.fb303.",
+            "org.slf4j.");
+
+    static {
+        registerAsParallelCapable();
+    }
+
+    PluginClassLoader(String name, List<URL> jars) {
+        super(name, jars.toArray(URL[]::new), getPlatformClassLoader());
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (SHARED.stream().anyMatch(name::startsWith)) {
+            try {
+                return Plugin.class.getClassLoader().loadClass(name);
+            } catch (ClassNotFoundException e) {
+                // A class that only another version of Hive or Thrift has may still come from the folder.
+            }
+        }
+        return super.findClass(name);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.wdproxy.runtime.plugin;
+
+import dev.wdproxy.runtime.state.StateFile;
+import dev.wdproxy.runtime.wire.SpillSpace;
+import dev.wdproxy.runtime.wire.Watchdog;
+import java.util.concurrent.ExecutorService;
+
+/** What belongs to the process, and is shared by one chain after another. */
+public record Services(
+        StateFile state,
+        Counters counters,
+        Retained retained,
+        SpillSpace spill,
+        Watchdog watchdog,
+        ExecutorService workers) {}

@@ -1,0 +1,102 @@
+package dev.wdproxy.runtime.wire;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** One complete value in Thrift's binary protocol, in memory or in a spill file. Immutable, and safe on any thread. */
+public final class Bytes {
+    static final int CHUNK = 64 * 1024;
+
+    private final byte[] array;
+    private final @Nullable FileChannel file;
+    private final long size;
+
+    private Bytes(byte[] array, @Nullable FileChannel file, long size) {
+        this.array = array;
+        this.file = file;
+        this.size = size;
+    }
+
+    /** Takes over the array. */
+    public static Bytes of(byte[] array) {
+        return of(array, array.length);
+    }
+
+    static Bytes of(byte[] array, int size) {
+        return new Bytes(array, null, size);
+    }
+
+    static Bytes of(FileChannel file, long size) {
+        return new Bytes(new byte[0], file, size);
+    }
+
+    public long size() {
+        return size;
+    }
+
+    public Input open() {
+        if (file == null) {
+            return new Input(array, (int) size);
+        }
+        Input input = new Input(new FileStream(file), CHUNK);
+        input.allow(size);
+        return input;
+    }
+
+    public void copyTo(Output output) throws TException {
+        copyTo(output, size);
+    }
+
+    void copyTo(Output output, long length) throws TException {
+        Input input = open();
+        input.startCopying(output);
+        input.skipBytes(length);
+        input.stopCopying();
+    }
+
+    public byte[] toArray() throws TException {
+        byte[] copy = new byte[Math.toIntExact(size)];
+        open().readFully(copy, 0, copy.length);
+        return copy;
+    }
+
+    void writeTo(OutputStream stream) throws IOException {
+        if (file == null) {
+            stream.write(array, 0, (int) size);
+            return;
+        }
+        InputStream in = new FileStream(file);
+        byte[] chunk = new byte[CHUNK];
+        for (int read = in.read(chunk); read >= 0; read = in.read(chunk)) {
+            stream.write(chunk, 0, read);
+        }
+    }
+
+    /** Reads by position, so that any number of readers share the file. */
+    private static final class FileStream extends InputStream {
+        private final FileChannel file;
+        private long position;
+
+        FileStream(FileChannel file) {
+            this.file = file;
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            int read = file.read(ByteBuffer.wrap(into, offset, Math.min(length, CHUNK)), position);
+            position += Math.max(read, 0);
+            return read;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.wdproxy.runtime.wire;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** The contents of a framed transport as one stream. No frame is held whole, so its claimed size costs nothing. */
+final class Deframer extends InputStream {
+    private final InputStream frames;
+    private int left;
+
+    Deframer(InputStream socket) {
+        frames = new BufferedInputStream(socket, 2048);
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        if (left == 0) {
+            byte[] header = frames.readNBytes(4);
+            if (header.length < 4) {
+                return -1;
+            }
+            left = BigEndian.getInt(header, 0);
+            if (left <= 0) {
+                throw new BadFrameException();
+            }
+        }
+        int read = frames.read(into, offset, Math.min(length, left));
+        left -= Math.max(read, 0);
+        return read;
+    }
+
+    static final class BadFrameException extends IOException {
+        BadFrameException() {
+            super("it is not in Thrift's framed transport");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.wdproxy.runtime.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wdproxy.spi.ProxyException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects Thrift binary in memory and, past the threshold, in a file. A failure of the disk is held back until
+ * {@link #finish}, so that a socket being copied is still read to the end of its message and stays usable.
+ */
+public final class Output {
+    private final Scratch scratch;
+    private final int threshold;
+    private byte[] buffer;
+    private int count;
+    private long spilled;
+    private @Nullable FileChannel file;
+    private @Nullable IOException failure;
+
+    Output(Scratch scratch, int capacity, int threshold) {
+        this.scratch = scratch;
+        this.threshold = threshold;
+        buffer = new byte[capacity];
+    }
+
+    public long position() {
+        return spilled + count;
+    }
+
+    public void writeByte(int value) {
+        makeRoom(1);
+        buffer[count++] = (byte) value;
+    }
+
+    public void writeInt(int value) {
+        makeRoom(4);
+        BigEndian.putInt(buffer, count, value);
+        count += 4;
+    }
+
+    public void writeFieldHeader(byte type, int id) {
+        writeByte(type);
+        writeByte(id >> 8);
+        writeByte(id);
+    }
+
+    public void writeString(String value) {
+        byte[] utf8 = value.getBytes(UTF_8);
+        writeInt(utf8.length);
+        write(utf8, 0, utf8.length);
+    }
+
+    public void write(byte[] bytes, int offset, int length) {
+        for (int done = 0; done < length; ) {
+            makeRoom(Math.min(length - done, threshold));
+            int part = Math.min(length - done, buffer.length - count);
+            System.arraycopy(bytes, offset + done, buffer, count, part);
+            count += part;
+            done += part;
+        }
+    }
+
+    /** Fills in a count that was not known when {@link #writeInt} left room for it. */
+    public void patchInt(long position, int value) {
+        if (position >= spilled) {
+            BigEndian.putInt(buffer, (int) (position - spilled), value);
+        } else {
+            store(ByteBuffer.allocate(4).putInt(0, value), position, 0);
+        }
+    }
+
+    public Bytes finish() throws ProxyException {
+        if (spilled == 0) {
+            return Bytes.of(buffer, count);
+        }
+        spill();
+        buffer = new byte[0];
+        if (failure != null || file == null) {
+            throw new ProxyException("a large message could not be stored on disk: " + describe(failure), failure);
+        }
+        return Bytes.of(file, spilled);
+    }
+
+    private static String describe(@Nullable IOException failure) {
+        return failure == null ? "no file" : String.valueOf(failure.getMessage());
+    }
+
+    private void makeRoom(int needed) {
+        if (buffer.length - count < needed) {
+            if (count + needed > threshold) {
+                spill();
+            }
+            if (buffer.length - count < needed) {
+                buffer = Arrays.copyOf(buffer, Math.min(threshold, Math.max(count + needed, buffer.length * 2)));
+            }
+        }
+    }
+
+    private void spill() {
+        store(ByteBuffer.wrap(buffer, 0, count), spilled, count);
+        spilled += count;
+        count = 0;
+    }
+
+    private void store(ByteBuffer bytes, long position, int growth) {
+        if (failure != null) {
+            return;
+        }
+        try {
+            if (file == null) {
+                file = scratch.newFile();
+            }
+            scratch.reserve(growth);
+            // In pieces: the JDK keeps, for each thread, a direct buffer as large as its largest write.
+            for (int end = bytes.limit(); bytes.position() < end; ) {
+                bytes.limit(Math.min(end, bytes.position() + Bytes.CHUNK));
+                file.write(bytes, position + bytes.position());
+            }
+        } catch (IOException e) {
+            failure = e;
+        }
+    }
+}

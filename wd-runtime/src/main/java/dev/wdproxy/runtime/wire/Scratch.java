@@ -1,0 +1,62 @@
+package dev.wdproxy.runtime.wire;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The spill files of one call, freed together when it ends. A late leg of a fan-out may still be writing then. */
+public final class Scratch implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Scratch.class);
+
+    private final SpillSpace space;
+    private final List<FileChannel> files = new ArrayList<>();
+    private long reserved;
+    private boolean closed;
+
+    public Scratch(SpillSpace space) {
+        this.space = space;
+    }
+
+    public Output newOutput(long expectedSize) {
+        return new Output(this, (int) Math.min(expectedSize, space.threshold()), space.threshold());
+    }
+
+    synchronized FileChannel newFile() throws IOException {
+        requireOpen();
+        FileChannel file = space.newFile();
+        files.add(file);
+        return file;
+    }
+
+    synchronized void reserve(long bytes) throws IOException {
+        requireOpen();
+        space.reserve(bytes);
+        reserved += bytes;
+    }
+
+    private void requireOpen() throws IOException {
+        if (closed) {
+            throw new IOException("the call has ended");
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (files.isEmpty()) {
+            return;
+        }
+        for (FileChannel file : files) {
+            try {
+                file.close();
+            } catch (IOException e) {
+                LOG.warn("Could not close a spill file", e);
+            }
+        }
+        files.clear();
+        space.release(reserved);
+    }
+}

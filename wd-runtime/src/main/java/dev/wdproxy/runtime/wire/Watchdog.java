@@ -1,0 +1,76 @@
+package dev.wdproxy.runtime.wire;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Ends blocked reads and writes by closing their connection. Sockets' own timeouts cover no writes and no tunnels, and
+ * cost two more system calls for each read.
+ */
+public final class Watchdog {
+    /** A deadline that never comes. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    private static final long EXPIRED = -1;
+    private static final long ORIGIN = System.nanoTime();
+
+    private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
+    private final Executor closer;
+
+    public Watchdog(Executor closer) {
+        this.closer = closer;
+    }
+
+    /** The clock of all deadlines: nanoseconds that start at zero, so that they compare plainly. */
+    public static long now() {
+        return System.nanoTime() - ORIGIN;
+    }
+
+    public Watch watch(Runnable closeConnection) {
+        Watch watch = new Watch(closeConnection);
+        watches.add(watch);
+        return watch;
+    }
+
+    /** Closes what is overdue. Called several times a second. */
+    public void patrol() {
+        long now = now();
+        for (Watch watch : watches) {
+            long deadline = watch.deadline.get();
+            if (deadline != EXPIRED && deadline <= now && watch.deadline.compareAndSet(deadline, EXPIRED)) {
+                closer.execute(watch.closeConnection);
+            }
+        }
+    }
+
+    /** The deadline of one connection. */
+    public final class Watch {
+        private final AtomicLong deadline = new AtomicLong(NEVER);
+        private final Runnable closeConnection;
+
+        private Watch(Runnable closeConnection) {
+            this.closeConnection = closeConnection;
+        }
+
+        public void until(long time) {
+            long current = deadline.get();
+            if (current != EXPIRED) {
+                deadline.compareAndSet(current, time);
+            }
+        }
+
+        public void pause() {
+            until(NEVER);
+        }
+
+        public boolean hasExpired() {
+            return deadline.get() == EXPIRED;
+        }
+
+        public void end() {
+            watches.remove(this);
+        }
+    }
+}

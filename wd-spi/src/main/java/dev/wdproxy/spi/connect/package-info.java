@@ -1,0 +1,5 @@
+/** How metastores are reached. */
+@NullMarked
+package dev.wdproxy.spi.connect;
+
+import org.jspecify.annotations.NullMarked;
