@@ -1,0 +1,134 @@
+package dev.wdproxy.testkit.sample;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TMessageType;
+
+/** A metastore on a loopback port that has every method of every version, holds no state, and answers with bytes. */
+public final class SampleMetastore implements AutoCloseable {
+    private static final Set<String> HOUSEKEEPING = Set.of("getVersion", "set_ugi");
+
+    private final ServerSocket port;
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final ConcurrentLinkedQueue<Received> received = new ConcurrentLinkedQueue<>();
+    private volatile Function<Operation, byte[]> results;
+
+    /** Starts it, answering every call with a sample result. */
+    public SampleMetastore(Samples samples) {
+        results = samples::result;
+        try {
+            port = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        inBackground(() -> {
+            while (true) {
+                Socket socket = port.accept();
+                sockets.add(socket);
+                inBackground(() -> serve(socket));
+            }
+        });
+    }
+
+    private void serve(Socket socket) throws IOException, TException {
+        try (socket) {
+            RawConnection connection = new RawConnection(socket);
+            while (true) {
+                TMessage call = connection.readHeader();
+                Received arrived = new Received(Operations.named(call.name), connection.readBody());
+                byte[] result;
+                if (HOUSEKEEPING.contains(call.name)) {
+                    result = new Samples("", "", "4.2.0").result(arrived.operation);
+                } else {
+                    received.add(arrived);
+                    result = results.apply(arrived.operation);
+                }
+                connection.write(new TMessage(call.name, TMessageType.REPLY, call.seqid), result);
+            }
+        }
+    }
+
+    /** From now on, answers with these result structs. */
+    public void answer(Function<Operation, byte[]> resultOf) {
+        results = resultOf;
+    }
+
+    /** What has arrived since the last time, but for {@code getVersion} and {@code set_ugi}. */
+    public List<Received> takeCalls() {
+        List<Received> calls = new ArrayList<>();
+        for (Received call = received.poll(); call != null; call = received.poll()) {
+            calls.add(call);
+        }
+        return calls;
+    }
+
+    public String uri() {
+        return "thrift://127.0.0.1:" + port.getLocalPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        port.close();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+
+    private static void inBackground(Loop loop) {
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        loop.run();
+                    } catch (IOException | TException closed) {
+                        // The only way that either loop ends.
+                    }
+                },
+                "sample-metastore");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @FunctionalInterface
+    private interface Loop {
+        void run() throws IOException, TException;
+    }
+
+    /** One call, as it arrived. */
+    public static final class Received {
+        private final Operation operation;
+        private final byte[] arguments;
+
+        private Received(Operation operation, byte[] arguments) {
+            this.operation = operation;
+            this.arguments = arguments;
+        }
+
+        public Operation operation() {
+            return operation;
+        }
+
+        public byte[] arguments() {
+            return arguments.clone();
+        }
+
+        @Override
+        public String toString() {
+            return operation + " " + new String(arguments, UTF_8).replaceAll("[^ -~]+", " ");
+        }
+    }
+}
