@@ -1,0 +1,53 @@
+package dev.wdproxy.plugin.access;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.config.Default;
+import dev.wdproxy.spi.naming.NamePattern;
+import dev.wdproxy.spi.operation.Kind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Decides, by metastore and database, which calls may write. A metastore is read-only unless its entry says more. */
+public final class AccessControl implements Plugin {
+    /** The keys in a metastore's entry. */
+    public record MetastoreKeys(
+            @Default("READ_ONLY") AccessType accessControlType, List<NamePattern> writableDatabaseWhiteList) {}
+
+    @Override
+    public void configure(PluginContext context) {
+        Map<Metastore, Interceptor> guards = new HashMap<>();
+        for (Metastore metastore : context.metastores()) {
+            guards.put(metastore, guardFor(metastore, context));
+        }
+        context.actAsWritePolicy();
+        context.intercept(
+                Stage.GUARD,
+                operation -> operation.kind() != Kind.READ,
+                (call, chain) -> requireNonNull(guards.get(call.metastore().orElseThrow()))
+                        .intercept(call, chain));
+    }
+
+    private static Interceptor guardFor(Metastore metastore, PluginContext context) {
+        MetastoreKeys keys = context.settings(metastore).read(MetastoreKeys.class);
+        AccessType type = keys.accessControlType();
+        if (type.createsDatabases() && !metastore.isPrimary()) {
+            context.settings(metastore)
+                    .reject(
+                            "access-control-type",
+                            type + " is for the primary only; to make all of"
+                                    + " this metastore writable, use READ_AND_WRITE_ON_DATABASE_WHITELIST with the entry '.*'");
+        }
+        if (type == AccessType.READ_AND_WRITE_AND_CREATE) {
+            return (call, chain) -> chain.proceed(call);
+        }
+        CreatedDatabases created = type.createsDatabases() ? new CreatedDatabases(metastore, context.state()) : null;
+        return new WriteGuard(metastore, type, NamePattern.anyOf(keys.writableDatabaseWhiteList()), created);
+    }
+}

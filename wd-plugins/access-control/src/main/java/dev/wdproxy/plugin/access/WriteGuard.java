@@ -1,0 +1,75 @@
+package dev.wdproxy.plugin.access;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.Kind;
+import java.util.function.Predicate;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Guards a metastore whose access is restricted.
+ *
+ * @param created null unless clients may create databases here
+ */
+record WriteGuard(
+        Metastore metastore,
+        AccessType type,
+        Predicate<String> whitelist,
+        @Nullable CreatedDatabases created) implements Interceptor {
+
+    @Override
+    public Reply intercept(Call call, Chain chain) throws TException {
+        if (type == AccessType.READ_ONLY && (call.writes() || actsOnWritersLock(call))) {
+            throw refusal("is read-only");
+        }
+        if (call.writesUnnamed() || call.operation().kind() == Kind.SECRET) {
+            throw refusal("allows this only with access-control-type " + AccessType.READ_AND_WRITE_AND_CREATE);
+        }
+        Action action = call.operation().action();
+        if (action == Action.CREATE_DATABASE) {
+            return create(call, chain);
+        }
+        for (Target target : call.targets()) {
+            if (target.isWritten()
+                    && !whitelist.test(target.database())
+                    && (created == null || !created.contains(target))) {
+                throw refusal(
+                        "does not have " + Names.quoted(target.database()) + " in its writable-database-white-list");
+            }
+        }
+        Reply reply = chain.proceed(call);
+        if (action == Action.DROP_DATABASE && created != null) {
+            created.remove(call.targets().get(0));
+        }
+        return reply;
+    }
+
+    /** Readers' locks live on the primary, so a bare lock id for any other metastore is some writer's. */
+    private boolean actsOnWritersLock(Call call) {
+        return !metastore.isPrimary()
+                && call.operation().kind() == Kind.TRANSACTION
+                && call.targets().isEmpty();
+    }
+
+    /** Only a confirmed creation counts: asking for a name that exists must not make it writable. */
+    private Reply create(Call call, Chain chain) throws TException {
+        if (created == null) {
+            throw refusal("does not let clients create databases");
+        }
+        Reply reply = chain.proceed(call);
+        created.add(call.targets().get(0));
+        return reply;
+    }
+
+    private CallRefusedException refusal(String reason) {
+        return new CallRefusedException("metastore '" + metastore.name() + "' " + reason);
+    }
+}

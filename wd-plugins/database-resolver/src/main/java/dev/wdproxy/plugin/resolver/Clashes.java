@@ -1,0 +1,71 @@
+package dev.wdproxy.plugin.resolver;
+
+import dev.wdproxy.plugin.resolver.DatabaseLists.Answer;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.naming.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.thrift.TException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the start does about names that two metastores have in {@code MANUAL}. */
+final class Clashes {
+    private static final Logger LOG = LoggerFactory.getLogger(Clashes.class);
+    private static final String KEY = "mapped-databases";
+
+    private Clashes() {}
+
+    static void rejectListedTwice(List<Member> members, PluginContext context) {
+        Map<String, Member> listedBy = new HashMap<>();
+        for (Member member : members) {
+            for (String name : member.literalClientNames()) {
+                Member other = listedBy.putIfAbsent(name, member);
+                if (other != null && other != member) {
+                    context.settings(member.metastore)
+                            .reject(
+                                    KEY,
+                                    Names.quoted(name) + " is listed for both " + other + " ("
+                                            + context.settings(other.metastore).locate(KEY) + ") and " + member
+                                            + "; remove one, or use database-resolution: PREFIXED");
+                }
+            }
+        }
+    }
+
+    /** Stops the start for a listed name that the primary has too, and warns of any other clash. */
+    static void inspect(
+            Member member, Answer answer, Federation federation, Ownership.Rivals rivals, PluginContext context) {
+        Set<String> names = answer.names();
+        if (names == null) {
+            LOG.warn("Starting without a check of {} for clashing database names: it gave no list", member);
+            return;
+        }
+        for (String own : new TreeSet<>(names)) {
+            if (member.isPrimary() && member.maps(own)) {
+                member.naming.clientNames(own).forEach(name -> rejectIfListed(name, member, federation, context));
+            }
+            try {
+                // Warns of each name that is another's.
+                List<String> unused = federation.listedNamesWithWarning(member, own, rivals);
+            } catch (TException e) {
+                LOG.debug("Cannot tell yet who owns {}", Names.quoted(own), e);
+            }
+        }
+    }
+
+    private static void rejectIfListed(String name, Member primary, Federation federation, PluginContext context) {
+        for (Member other : federation.members) {
+            if (other != primary && other.listsLiterally(name)) {
+                context.settings(other.metastore)
+                        .reject(
+                                KEY,
+                                Names.quoted(name) + " is listed for " + other + ", but the primary " + primary
+                                        + " has it too; leave it out of the mapped-databases of one, or use database-resolution: PREFIXED");
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.wdproxy.plugin.resolver;
+
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.config.Default;
+import dev.wdproxy.spi.config.Settings;
+import dev.wdproxy.spi.naming.NamePattern;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.Trait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The router: it sends each call to the metastore that owns its database, and merges listings from them all. */
+public final class DatabaseResolver implements Plugin {
+    /** The keys in the server file. */
+    public record ServerKeys(
+            @Default("MANUAL") Resolution databaseResolution,
+            @Default("true") boolean queryFunctionsAcrossAllMetastores,
+            @Default("OMIT") OnUnreachable onUnreachable,
+            @Default("4s") Duration fanOutTimeout,
+            @Default("OWNER") LockRouting lockRouting) {}
+
+    /** The keys in a metastore's entry. */
+    public record MetastoreKeys(Optional<String> databasePrefix, Optional<List<NamePattern>> mappedDatabases) {}
+
+    /** How a name leads to its metastore. */
+    public enum Resolution {
+        MANUAL,
+        PREFIXED
+    }
+
+    /** What a listing does about a metastore that gives no answer. */
+    public enum OnUnreachable {
+        OMIT,
+        FAIL
+    }
+
+    /** Where a lock for writing goes, outside a transaction. */
+    public enum LockRouting {
+        OWNER,
+        PRIMARY
+    }
+
+    @Override
+    public void configure(PluginContext context) {
+        ServerKeys keys = context.settings().read(ServerKeys.class);
+        if (keys.fanOutTimeout().isZero()) {
+            context.settings().reject("fan-out-timeout", "must be above 0");
+        }
+        boolean prefixed = keys.databaseResolution() == Resolution.PREFIXED;
+        List<Member> members = new ArrayList<>();
+        for (Metastore metastore : context.metastores()) {
+            members.add(member(metastore, prefixed, keys, context));
+        }
+        Ownership ownership = prefixed ? PrefixOwnership.of(members, context) : ManualOwnership.of(members, context);
+
+        Federation federation = new Federation(members, ownership);
+        if (ownership instanceof ManualOwnership manual) {
+            context.onStart(() -> manual.inspect(federation, context));
+        }
+        Listings listings = new Listings(federation, keys, context);
+        Forwarder forwarder = new Forwarder(federation);
+        Locks locks = new Locks(federation, forwarder, keys.lockRouting(), context);
+        context.route((call, chain) -> {
+            if (call.operation().is(Trait.SPANNING)) {
+                return listings.intercept(call, chain);
+            }
+            return Locks.handles(call.operation()) ? locks.intercept(call, chain) : forwarder.intercept(call, chain);
+        });
+    }
+
+    private static Member member(Metastore metastore, boolean prefixed, ServerKeys server, PluginContext context) {
+        Settings settings = context.settings(metastore);
+        MetastoreKeys keys = settings.read(MetastoreKeys.class);
+        String prefix = "";
+        if (prefixed) {
+            prefix = Names.canonical(keys.databasePrefix().orElse(metastore.isPrimary() ? "" : metastore.name() + "_"));
+            if (!Prefix.isValid(prefix)) {
+                String origin = keys.databasePrefix().isPresent() ? "" : ", made from the name,";
+                settings.reject(
+                        "database-prefix", Names.quoted(prefix) + origin + " may hold only letters, digits, _ and -");
+            }
+            if (!prefix.isEmpty()) {
+                context.addNaming(metastore, new Prefix(prefix, metastore.isPrimary()));
+            }
+        }
+        Duration timeout = server.fanOutTimeout().plus(metastore.latency());
+        return new Member(metastore, prefix, context.naming(metastore), keys.mappedDatabases(), timeout);
+    }
+}

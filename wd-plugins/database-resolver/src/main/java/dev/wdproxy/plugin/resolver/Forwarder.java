@@ -1,0 +1,103 @@
+package dev.wdproxy.plugin.resolver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.naming.Visibility;
+import dev.wdproxy.spi.operation.Action;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.thrift.TException;
+
+/** Sends a call to the one metastore that owns what it names, in that metastore's names, and renames the reply back. */
+record Forwarder(Federation federation) implements Interceptor {
+    @Override
+    public Reply intercept(Call call, Chain chain) throws TException {
+        return route(call, owner -> forward(call, owner, chain));
+    }
+
+    /** Finds the one owner of all that a call names, and has the call answered with it. */
+    Reply route(Call call, Mapper<Member, Reply> answer) throws TException {
+        List<Target> targets = call.targets();
+        Member owner = targets.isEmpty() ? federation.primary() : null;
+        for (Target target : targets) {
+            Member member = federation.ownership.ownerOf(target.catalog(), target.database());
+            if (member == null) {
+                return Visibility.hidden(call, target);
+            }
+            if (owner != null && owner != member) {
+                throw new CallRefusedException(Names.quoted(targets.get(0).database()) + " is on metastore " + owner
+                        + " and " + Names.quoted(target.database()) + " on " + member + "; one call cannot span both");
+            }
+            owner = member;
+        }
+        return answer.apply(requireNonNull(owner));
+    }
+
+    Reply forward(Call call, Member owner, Chain chain) throws TException {
+        Map<String, String> askedAs = new HashMap<>(2);
+        boolean renames = false;
+        for (Target target : call.targets()) {
+            Optional<String> own = owner.ownName(target.database());
+            if (own.isEmpty()) {
+                return Visibility.hidden(call, target);
+            }
+            askedAs.putIfAbsent(own.get(), target.database());
+            renames |= !own.get().equals(target.database());
+        }
+        if (call.targets().isEmpty() && !owner.mapsAll) {
+            Visibility.requireDatabaseIfUnlabelled(call);
+        }
+        if (call.inTransaction() && !owner.isPrimary()) {
+            throw new CallRefusedException(
+                    "transactions live on the primary, so this one cannot act on metastore " + owner);
+        }
+        Call outgoing =
+                renames ? call.renameDatabases(name -> owner.ownName(name).orElseThrow()) : call;
+        Reply reply = chain.proceed(outgoing.to(owner.metastore));
+
+        Action action = call.operation().action();
+        if ((action == Action.CREATE_DATABASE || action == Action.DROP_DATABASE)
+                && !outgoing.targets().isEmpty()) {
+            federation.ownership.changed(owner, outgoing.targets().get(0), action == Action.CREATE_DATABASE);
+        }
+        return inClientNames(reply, owner, askedAs, call.catalog());
+    }
+
+    /** Nearly every reply names only what was asked for, and takes one pass. */
+    Reply inClientNames(Reply reply, Member owner, Map<String, String> askedAs, String catalog) throws TException {
+        AtomicBoolean namesOthers = new AtomicBoolean();
+        Reply renamed = reply.renameDatabases(own -> {
+            String asked = askedAs.get(own);
+            if (asked == null) {
+                namesOthers.set(true);
+                return own;
+            }
+            return asked;
+        });
+        if (!namesOthers.get()) {
+            return renamed;
+        }
+        Ownership.Rivals rivals = federation.ownership.rivals(catalog, false);
+        Map<String, List<String>> known = new HashMap<>();
+        askedAs.forEach((own, asked) -> known.put(own, List.of(asked)));
+        Mapper<String, List<String>> names = own -> {
+            if (!known.containsKey(own)) {
+                known.put(own, federation.listedNames(owner, own, rivals));
+            }
+            return requireNonNull(known.get(own));
+        };
+        return reply.retain(target -> !names.apply(target.database()).isEmpty())
+                .renameDatabases(own -> names.apply(own).get(0));
+    }
+}

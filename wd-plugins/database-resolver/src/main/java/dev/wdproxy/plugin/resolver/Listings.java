@@ -1,0 +1,151 @@
+package dev.wdproxy.plugin.resolver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.plugin.resolver.DatabaseResolver.OnUnreachable;
+import dev.wdproxy.plugin.resolver.DatabaseResolver.ServerKeys;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.MetastoreUnavailableException;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.naming.HivePattern;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.Action;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.GetDatabaseObjectsResponse;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers a listing as one metastore would that held all the visible databases, under their clients' names. */
+final class Listings implements Interceptor {
+    private static final Logger LOG = LoggerFactory.getLogger(Listings.class);
+
+    /** Matching costs the pattern's length for each name. */
+    private static final int MAX_PATTERN_LENGTH = 64 * 1024;
+
+    private final Federation federation;
+    private final ServerKeys keys;
+    private final Counter omissions;
+
+    Listings(Federation federation, ServerKeys keys, PluginContext context) {
+        this.federation = federation;
+        this.keys = keys;
+        omissions = context.counter("partial_listings", "Listings that left a metastore out", "metastore");
+    }
+
+    @Override
+    public Reply intercept(Call call, Chain chain) throws TException {
+        if (call.databasePattern().orElse("").length() > MAX_PATTERN_LENGTH) {
+            throw new CallRefusedException("the pattern is longer than " + MAX_PATTERN_LENGTH + " characters");
+        }
+        HivePattern pattern = call.databasePattern().map(HivePattern::parse).orElse(HivePattern.ALL);
+        List<Part> parts = plan(call, pattern);
+        if (parts.isEmpty()) {
+            return call.emptyListing();
+        }
+        Ownership.Rivals rivals = federation.ownership.rivals(call.catalog(), true);
+        List<Chain.Answer> answers = parts.size() == 1
+                ? List.of(() -> chain.proceed(parts.get(0).call()))
+                : chain.fanOut(parts.stream()
+                        .map(part -> part.call().withTimeout(part.member().timeout))
+                        .toList());
+
+        List<Reply> replies = new ArrayList<>();
+        Map<Member, TException> failures = new LinkedHashMap<>();
+        for (int i = 0; i < parts.size(); i++) {
+            try {
+                replies.add(inClientNames(answers.get(i).get(), parts.get(i), pattern, rivals));
+            } catch (TException e) {
+                if (keys.onUnreachable() == OnUnreachable.FAIL || !isOutage(e)) {
+                    throw e;
+                }
+                failures.put(parts.get(i).member(), e);
+            }
+        }
+        if (replies.isEmpty()) {
+            throw failures.values().iterator().next();
+        }
+        failures.forEach((member, failure) -> {
+            omissions.increment(member.metastore.name());
+            LOG.warn(
+                    "{} leaves out metastore {}: {}",
+                    call.operation(),
+                    member,
+                    Names.quoted(String.valueOf(failure.getMessage())));
+        });
+        Reply merged = replies.get(0).append(replies.subList(1, replies.size()));
+        return call.operation().action() == Action.LIST_DATABASES && federation.members.size() > 1
+                ? sorted(call, merged)
+                : merged;
+    }
+
+    private List<Part> plan(Call call, HivePattern pattern) throws TException {
+        boolean primaryOnly =
+                call.operation().action() == Action.GET_ALL_FUNCTIONS && !keys.queryFunctionsAcrossAllMetastores();
+        List<Part> parts = new ArrayList<>();
+        for (Member member : federation.members) {
+            Optional<HivePattern> own = member.naming.ownPattern(pattern);
+            if (own.isEmpty()
+                    || (primaryOnly && !member.isPrimary())
+                    || (member.mapsOnlyLiterals
+                            && member.literalClientNames().stream().noneMatch(pattern::matches))
+                    || !federation.ownership.mayOwnMatch(member, pattern)) {
+                continue;
+            }
+            boolean samePattern = own.get().equals(pattern);
+            Call leg = samePattern ? call : call.withDatabasePattern(own.get().toString());
+            parts.add(new Part(member, leg.to(member.metastore), samePattern));
+        }
+        return parts;
+    }
+
+    private Reply inClientNames(Reply reply, Part part, HivePattern pattern, Ownership.Rivals rivals)
+            throws TException {
+        Map<String, List<String>> known = new HashMap<>();
+        return reply.expandDatabases(own -> {
+            if (!known.containsKey(own)) {
+                // Where neither name nor pattern has changed, the metastore's own matching stands.
+                known.put(
+                        own,
+                        federation.listedNamesWithWarning(part.member(), own, rivals).stream()
+                                .filter(name -> (part.samePattern() && name.equals(own)) || pattern.matches(name))
+                                .toList());
+            }
+            return requireNonNull(known.get(own));
+        });
+    }
+
+    /** A refusal, or a method that a metastore lacks, would recur on every listing, and must not pass for an outage. */
+    private static boolean isOutage(TException failure) {
+        return failure instanceof MetastoreUnavailableException
+                || failure instanceof MetaException
+                || (failure instanceof TApplicationException e && e.getType() == TApplicationException.INTERNAL_ERROR);
+    }
+
+    private static Reply sorted(Call call, Reply databases) throws TException {
+        if (!databases.operation().result().contains(Database.class) && databases.value() instanceof List<?> names) {
+            return call.reply(names.stream().map(String.class::cast).sorted().toList());
+        }
+        return databases.map(GetDatabaseObjectsResponse.class, response -> {
+            response.getDatabases().sort(Comparator.comparing(Database::getName));
+            return response;
+        });
+    }
+
+    /** One metastore's share of a listing. */
+    private record Part(Member member, Call call, boolean samePattern) {}
+}

@@ -1,0 +1,69 @@
+package dev.wdproxy.plugin.resolver;
+
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.naming.NamePattern;
+import dev.wdproxy.spi.naming.Naming;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** One metastore of the federation, and which of its databases clients may see. */
+final class Member {
+    final Metastore metastore;
+    final String prefix;
+    final Naming naming;
+
+    /** How long a listing waits for it. */
+    final Duration timeout;
+
+    /** The plain names in its {@code mapped-databases}, as the metastore has them. */
+    final Set<String> literals = new LinkedHashSet<>();
+
+    final boolean mapsAll;
+    final boolean mapsOnlyLiterals;
+    private final Predicate<String> mapped;
+
+    Member(Metastore metastore, String prefix, Naming naming, Optional<List<NamePattern>> list, Duration timeout) {
+        this.metastore = metastore;
+        this.prefix = prefix;
+        this.naming = naming;
+        this.timeout = timeout;
+        List<NamePattern> entries = list.orElse(List.of());
+        entries.forEach(entry -> entry.literal().ifPresent(literals::add));
+        mapsAll = list.isEmpty();
+        mapsOnlyLiterals =
+                !mapsAll && entries.stream().allMatch(entry -> entry.literal().isPresent());
+        mapped = mapsAll ? name -> true : NamePattern.anyOf(entries);
+    }
+
+    boolean isPrimary() {
+        return metastore.isPrimary();
+    }
+
+    boolean maps(String ownName) {
+        return mapped.test(ownName);
+    }
+
+    /** Its own name for a database that it maps. */
+    Optional<String> ownName(String clientName) {
+        return naming.ownName(clientName).filter(mapped);
+    }
+
+    boolean listsLiterally(String clientName) {
+        return naming.ownName(clientName).filter(literals::contains).isPresent();
+    }
+
+    List<String> literalClientNames() {
+        return literals.stream()
+                .flatMap(own -> naming.clientNames(own).stream())
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return "'" + metastore.name() + "'";
+    }
+}
