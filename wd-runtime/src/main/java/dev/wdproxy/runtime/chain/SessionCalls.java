@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.chain;
 
+import com.facebook.fb303.FacebookService;
 import dev.wdproxy.runtime.config.HiveProperties;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Exchange;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.getMetaConf_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.setMetaConf_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.set_ugi_args;
 import org.apache.thrift.TException;
@@ -95,7 +95,7 @@ final class SessionCalls implements Interceptor {
         Session trial = exchange.session().withMetaConf(key, setting.getValue());
         try {
             // Opens a connection with the new value, so that a bad one is refused now, and in Hive's words.
-            chain.proceed(ByteCall.of(new getMetaConf_args(key), new Exchange(trial, exchange.scratch())));
+            chain.proceed(ByteCall.of(new FacebookService.getVersion_args(), new Exchange(trial, exchange.scratch())));
         } catch (ProxyException e) {
             LOG.debug("The primary cannot vouch for {}; other metastores still get it", key, e);
         }

@@ -35,7 +35,7 @@ public record HivePattern(List<String> alternatives) {
             for (int at = alternative.length() - 1; at >= 0; at--) {
                 if (reached[at]) {
                     boolean afterStar = at > 0 && reached[at - 1] && alternative.charAt(at - 1) == '*';
-                    if (!afterStar) {
+                    if (!afterStar || alternative.charAt(at) == '*') {
                         rests.add(alternative.substring(at));
                     }
                     if (alternative.charAt(at) == '*') {

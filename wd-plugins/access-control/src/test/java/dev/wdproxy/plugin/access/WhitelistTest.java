@@ -1,0 +1,98 @@
+package dev.wdproxy.plugin.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.wdproxy.testkit.ProxyExtension;
+import dev.wdproxy.testkit.fake.FakeMetastore;
+import java.nio.file.Files;
+import java.util.Map;
+import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class WhitelistTest {
+    @RegisterExtension
+    final ProxyExtension proxy = new ProxyExtension();
+
+    final FakeMetastore primary = proxy.primary(
+            "a",
+            FakeMetastore.builder().database("open", db -> db.table("t")).database("closed"),
+            "access-control-type: READ_AND_WRITE_AND_CREATE_ON_DATABASE_WHITELIST",
+            "writable-database-white-list: [open]");
+
+    private static Database database(String name) {
+        return new Database(name, null, null, Map.of());
+    }
+
+    private boolean isWritable(String name) throws Exception {
+        primary.on("alter_database").answer(arguments -> null);
+        Iface client = proxy.client();
+        Throwable refusal = catchThrowable(() -> client.alter_database(name, database(name)));
+        if (refusal != null) {
+            assertThat(refusal).hasMessageContaining("writable-database-white-list");
+        }
+        return refusal == null;
+    }
+
+    @Test
+    void aCreatedDatabaseIsOnDiskBeforeTheReplyAndLeavesOnDrop() throws Exception {
+        proxy.client().create_database(database("Fresh"));
+        assertThat(proxy.home().resolve("state/state.json")).content().contains("\"format\" : 1", "a/hive/fresh");
+
+        proxy.stop();
+        assertThat(isWritable("fresh")).isTrue();
+        proxy.client().drop_database("fresh", true, true);
+        proxy.stop();
+        assertThat(isWritable("fresh")).isFalse();
+    }
+
+    @Test
+    void askingToCreateWhatExistsUnlocksNothing() throws Exception {
+        assertThatThrownBy(() -> proxy.client().create_database(database("closed")))
+                .isInstanceOf(AlreadyExistsException.class);
+
+        assertThat(isWritable("closed")).isFalse();
+    }
+
+    @Test
+    void aCreatedNameIsALiteralInItsOwnCatalog() throws Exception {
+        primary.on("create_database").answer(arguments -> null);
+        Database elsewhere = database("closed");
+        elsewhere.setCatalogName("spark");
+        proxy.client().create_database(elsewhere);
+        proxy.client().create_database(database(".*"));
+
+        assertThat(isWritable("closed")).isFalse();
+        assertThat(isWritable("@spark#closed")).isTrue();
+    }
+
+    @Test
+    void aRenameNeedsBothEndsOnTheWhitelist() throws Exception {
+        Iface client = proxy.client();
+        Table table = client.get_table_req(new GetTableRequest("open", "t")).getTable();
+        table.setDbName("closed");
+
+        assertThatThrownBy(() -> client.alter_table("open", "t", table))
+                .hasMessageContaining("does not have 'closed' in its");
+    }
+
+    @Test
+    void aStateStoreThatCannotBeWrittenStopsTheStart() throws Exception {
+        Files.writeString(proxy.home().resolve("state"), "a file in the folder's place");
+
+        assertThatThrownBy(proxy::start).hasMessageContaining("is not writable");
+    }
+
+    @Test
+    void onlyThePrimaryCanLetClientsCreate() {
+        proxy.federated("b", primary.uri(), "access-control-type: READ_AND_WRITE_AND_CREATE");
+
+        assertThatThrownBy(proxy::start).hasMessageContaining("READ_AND_WRITE_AND_CREATE is for the primary only");
+    }
+}

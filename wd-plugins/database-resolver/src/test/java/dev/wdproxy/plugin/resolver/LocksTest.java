@@ -1,0 +1,138 @@
+package dev.wdproxy.plugin.resolver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wdproxy.testkit.ProxyExtension;
+import dev.wdproxy.testkit.fake.FakeMetastore;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
+import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
+import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
+import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.LockState;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
+import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
+import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.apache.hadoop.hive.metastore.api.UnlockRequest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class LocksTest {
+    private static final String WRITABLE =
+            "access-control-type: READ_AND_WRITE_ON_DATABASE_WHITELIST\nwritable-database-white-list: [sales]";
+
+    @RegisterExtension
+    final ProxyExtension proxy = new ProxyExtension().server("database-resolution: PREFIXED");
+
+    final FakeMetastore a = proxy.primary(
+            "a", FakeMetastore.builder().database("main"), "access-control-type: READ_AND_WRITE_AND_CREATE");
+    final FakeMetastore b = proxy.federated("b", FakeMetastore.builder().database("sales"), WRITABLE);
+
+    private static LockRequest lock(LockType type, String... databases) {
+        List<LockComponent> components = new ArrayList<>();
+        for (String database : databases) {
+            LockComponent component = new LockComponent(type, LockLevel.TABLE, database);
+            component.setTablename("t");
+            component.setOperationType(DataOperationType.NO_TXN);
+            components.add(component);
+        }
+        return new LockRequest(components, "alice", "localhost");
+    }
+
+    @Test
+    void aWritersLockExcludesOneTakenDirectlyAndIsReleasedThroughAnotherReplica() throws Exception {
+        LockResponse held = proxy.client().lock(lock(LockType.EXCLUSIVE, "b_sales"));
+        LockResponse direct = b.direct().lock(lock(LockType.EXCLUSIVE, "sales"));
+        assertThat(List.of(held.getState(), direct.getState())).containsExactly(LockState.ACQUIRED, LockState.WAITING);
+
+        proxy.stop();
+        Iface replica = proxy.client();
+        HeartbeatRequest heartbeat = new HeartbeatRequest();
+        heartbeat.setLockid(held.getLockid());
+        replica.heartbeat(heartbeat);
+        ShowLocksRequest show = new ShowLocksRequest();
+        show.setDbname("b_sales");
+        assertThat(replica.check_lock(new CheckLockRequest(held.getLockid()))).isEqualTo(held);
+        assertThat(replica.show_locks(show).getLocks())
+                .anyMatch(lock ->
+                        lock.getLockid() == held.getLockid() && lock.getDbname().equals("b_sales"));
+        replica.unlock(new UnlockRequest(held.getLockid()));
+
+        assertThat(b.direct()
+                        .check_lock(new CheckLockRequest(direct.getLockid()))
+                        .getState())
+                .isEqualTo(LockState.ACQUIRED);
+    }
+
+    @Test
+    void aReadersLockOnAReadOnlyMetastoreLivesOnAReadOnlyPrimary() throws Exception {
+        proxy.primary("a", a.uri()).federated("b", b.uri());
+        Iface client = proxy.client();
+
+        LockResponse lock = client.lock(lock(LockType.SHARED_READ, "b_sales", "main"));
+        assertThat(a.direct().show_locks(new ShowLocksRequest()).getLocks())
+                .map(ShowLocksResponseElement::getDbname)
+                .containsExactlyInAnyOrder("b_sales", "main");
+        client.unlock(new UnlockRequest(lock.getLockid()));
+
+        assertThat(a.direct().show_locks(new ShowLocksRequest()).getLocks()).isEmpty();
+        assertThat(b.receivedCalls()).isEmpty();
+    }
+
+    @Test
+    void aReadOnlyOwnerRefusesWritersLocksAndUnlock() throws Exception {
+        Iface client = proxy.client();
+        long id = client.lock(lock(LockType.EXCLUSIVE, "b_sales")).getLockid();
+        proxy.federated("b", b.uri()).reload();
+        LockRequest inTransaction = lock(LockType.EXCLUSIVE, "b_sales");
+        inTransaction.setTxnid(client.open_txns(new OpenTxnRequest(1, "alice", "localhost"))
+                .getTxn_ids()
+                .get(0));
+
+        assertThatThrownBy(() -> client.unlock(new UnlockRequest(id))).hasMessageContaining("'b' is read-only");
+        assertThatThrownBy(() -> client.lock(lock(LockType.EXCLUSIVE, "b_sales")))
+                .hasMessageContaining("'b' is read-only");
+        assertThatThrownBy(() -> client.lock(inTransaction)).hasMessageContaining("'b' is read-only");
+    }
+
+    @Test
+    void aWritersLockCannotSpanTwoMetastores() {
+        assertThatThrownBy(() -> proxy.client().lock(lock(LockType.EXCLUSIVE, "main", "b_sales")))
+                .hasMessageContaining("cannot span both");
+    }
+
+    @Test
+    void lockRoutingPrimaryPutsEveryLockThere() throws Exception {
+        proxy.server("database-resolution: PREFIXED", "lock-routing: primary");
+
+        proxy.client().lock(lock(LockType.EXCLUSIVE, "b_sales"));
+
+        assertThat(a.direct().lock(lock(LockType.EXCLUSIVE, "b_sales")).getState())
+                .isEqualTo(LockState.WAITING);
+        assertThat(b.receivedCalls()).isEmpty();
+    }
+
+    @Test
+    void thePrimarysTransactionIsNeverAppliedToAnotherMetastore() throws Exception {
+        Iface client = proxy.client();
+        AllocateTableWriteIdsRequest allocate = new AllocateTableWriteIdsRequest("b_sales", "t");
+        allocate.setTxnIds(List.of(1L));
+        GetValidWriteIdsRequest snapshot = new GetValidWriteIdsRequest(List.of("b_sales.t"));
+        snapshot.setValidTxnList("1:9223372036854775807::");
+
+        assertThatThrownBy(() -> client.allocate_table_write_ids(allocate))
+                .hasMessageContaining("transactions live on the primary");
+        assertThatThrownBy(() -> client.get_valid_write_ids(snapshot))
+                .hasMessageContaining("transactions live on the primary");
+        assertThat(b.receivedCalls()).isEmpty();
+    }
+}

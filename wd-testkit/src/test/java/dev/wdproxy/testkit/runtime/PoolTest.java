@@ -1,0 +1,155 @@
+package dev.wdproxy.testkit.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wdproxy.testkit.ProxyExtension;
+import dev.wdproxy.testkit.Threads;
+import dev.wdproxy.testkit.fake.FakeMetastore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class PoolTest {
+    @RegisterExtension
+    final ProxyExtension proxy = new ProxyExtension().server("unguarded: true");
+
+    final FakeMetastore first = proxy.primary("a", FakeMetastore.builder().database("one"));
+
+    private static Database database(String name) {
+        return new Database(name, null, null, Map.of());
+    }
+
+    @Test
+    void manyClientsShareOneConnection() throws Exception {
+        for (int i = 0; i < 50; i++) {
+            proxy.client("alice").get_database("one");
+        }
+
+        assertThat(first.acceptedConnections()).isOne();
+    }
+
+    @Test
+    void theCapHoldsAcrossUsersAndThreads() throws Exception {
+        proxy.server("connection-pool: {max-connections: 3}");
+        AtomicInteger running = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        first.on("get_all_tables").answer(arguments -> {
+            most.accumulateAndGet(running.incrementAndGet(), Math::max);
+            Threads.pause();
+            running.decrementAndGet();
+            return List.of("t");
+        });
+        List<Future<List<String>>> calls = new ArrayList<>();
+        for (int i = 0; i < 24; i++) {
+            Iface client = proxy.client("user" + i % 7);
+            calls.add(Threads.start(() -> client.get_all_tables("one")));
+        }
+
+        for (Future<List<String>> call : calls) {
+            assertThat(call.get()).containsExactly("t");
+        }
+        assertThat(most.get()).isBetween(2, 3);
+        Threads.await(() -> first.openConnections() <= 3);
+    }
+
+    @Test
+    void aFullPoolIsReportedAsSuch() throws Exception {
+        proxy.server("connection-pool: {max-connections: 1, wait-timeout: 50ms}");
+        first.on("get_all_tables").freeze();
+        Future<?> holder = Threads.start(() -> proxy.client().get_all_tables("one"));
+        Threads.await(() -> !first.receivedCalls().isEmpty());
+
+        assertThatThrownBy(() -> proxy.client().get_database("one"))
+                .hasMessageContaining("all 1 of its connections stayed busy");
+        first.clearFaults();
+        assertThat(holder.get()).isEqualTo(List.of());
+    }
+
+    @Test
+    void idleConnectionsAreClosed() throws Exception {
+        proxy.server("connection-pool.idle-timeout: 1ms");
+        proxy.client().get_database("one");
+
+        Threads.await(() -> first.openConnections() == 0);
+    }
+
+    @Test
+    void aWriteWorksAtOnceAfterARestart() throws Exception {
+        Iface client = proxy.client();
+        client.get_database("one");
+        first.restart();
+
+        client.create_database(database("two"));
+
+        assertThat(first.direct().get_all_databases()).contains("two");
+    }
+
+    @Test
+    void aWriteWhoseAnswerIsLostIsNotSentAgain() throws Exception {
+        Iface client = proxy.client();
+        first.on("create_database").times(1).dropAfter();
+
+        assertThatThrownBy(() -> client.create_database(database("two")))
+                .isInstanceOf(MetaException.class)
+                .hasMessageContaining("the outcome is unknown")
+                .hasMessageNotContaining("Exception");
+        assertThat(first.receivedCalls()).hasSize(1);
+        assertThat(client.get_database("two").getName()).isEqualTo("two");
+    }
+
+    @Test
+    void aReadWhoseAnswerIsLostIsSentAgainUnseen() throws Exception {
+        first.on("get_database").times(1).dropAfter();
+
+        assertThat(proxy.client().get_database("one").getName()).isEqualTo("one");
+        assertThat(first.receivedCalls()).hasSize(2);
+    }
+
+    @Test
+    void aLateAnswerNeverReachesAnotherCall() throws Exception {
+        proxy.server("configuration-properties: {hive.metastore.client.socket.timeout: 1}");
+        Iface client = proxy.client();
+        first.on("get_database").times(1).freeze();
+
+        assertThatThrownBy(() -> client.get_database("one")).hasMessageContaining("did not answer in time");
+        first.clearFaults();
+        assertThat(client.get_database("default").getName()).isEqualTo("default");
+    }
+
+    @Test
+    void failsOverAmongTheUrisAndBack() throws Exception {
+        FakeMetastore second = proxy.fake("second", FakeMetastore.builder().database("two"));
+        proxy.primary("a", first.uri() + ", " + second.uri());
+        Iface client = proxy.client();
+
+        assertThat(client.get_all_databases()).contains("one");
+        first.stop();
+        assertThat(client.get_all_databases()).contains("two");
+        second.stop();
+        assertThatThrownBy(client::get_all_databases)
+                .hasMessageContainingAll("'a' is unavailable", first.uri(), second.uri());
+        first.restart();
+        client.create_database(database("three"));
+        assertThat(first.direct().get_all_databases()).contains("three");
+    }
+
+    @Test
+    void aServerThatAcceptsAndNeverAnswersIsPassedOver() throws Exception {
+        FakeMetastore second = proxy.fake("second", FakeMetastore.builder());
+        proxy.primary("a", first.uri() + "," + second.uri(), "connection-pool: {connect-timeout: 1s}");
+        first.onEveryCall().freeze();
+
+        proxy.client().create_database(database("two"));
+
+        assertThat(second.direct().get_all_databases()).contains("two");
+        assertThat(first.receivedCalls()).isEmpty();
+    }
+}
