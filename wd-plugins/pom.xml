@@ -15,7 +15,14 @@
 
   <modules>
     <module>access-control</module>
+    <module>audit-log</module>
     <module>database-resolver</module>
+    <module>filter-hook</module>
+    <module>mapped-tables</module>
+    <module>metrics</module>
+    <module>name-mapping</module>
+    <module>read-replica</module>
+    <module>ssh-tunnel</module>
   </modules>
 
   <dependencies>

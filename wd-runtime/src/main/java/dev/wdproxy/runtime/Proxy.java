@@ -21,7 +21,6 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
@@ -32,14 +31,12 @@ import org.apache.thrift.TException;
  */
 public final class Proxy implements AutoCloseable {
     private static final long PATROL_MILLIS = 50;
-    private static final long IDLE_SWEEP_MILLIS = 1000;
 
     private final Sources sources;
     private final List<Plugin> plugins;
     private final Services services;
     private final Generations generations;
     private final Listener listener;
-    private final ScheduledExecutorService timer;
 
     private Proxy(Sources sources, List<Plugin> plugins, Path home) {
         this.sources = sources;
@@ -48,7 +45,6 @@ public final class Proxy implements AutoCloseable {
         services = injector.getInstance(Services.class);
         generations = injector.getInstance(Generations.class);
         listener = injector.getInstance(Listener.class);
-        timer = injector.getInstance(ScheduledExecutorService.class);
     }
 
     /**
@@ -60,10 +56,11 @@ public final class Proxy implements AutoCloseable {
     public static Proxy start(Sources sources, List<Plugin> plugins, Path home) {
         Proxy proxy = new Proxy(sources, plugins, home);
         try {
-            proxy.every(PATROL_MILLIS, proxy.services.watchdog()::patrol);
-            proxy.every(
-                    IDLE_SWEEP_MILLIS,
-                    () -> proxy.services.workers().execute(proxy.generations::closeLongIdleConnections));
+            Future<?> unused = proxy.services
+                    .timer()
+                    .scheduleWithFixedDelay(
+                            proxy.services.watchdog()::patrol, PATROL_MILLIS, PATROL_MILLIS, TimeUnit.MILLISECONDS);
+
             proxy.reload();
             return proxy;
         } catch (RuntimeException e) {
@@ -83,10 +80,6 @@ public final class Proxy implements AutoCloseable {
                 Generation generation = proxy.configure()) {
             return generation.pipeline().describe();
         }
-    }
-
-    private void every(long millis, Runnable task) {
-        Future<?> unused = timer.scheduleWithFixedDelay(task, millis, millis, TimeUnit.MILLISECONDS);
     }
 
     private Generation configure() {
@@ -133,7 +126,7 @@ public final class Proxy implements AutoCloseable {
     public synchronized void close() {
         listener.close();
         generations.close();
-        timer.shutdownNow();
+        services.timer().shutdownNow();
         services.workers().shutdownNow();
     }
 }

@@ -19,8 +19,8 @@ import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Wires the parts that last as long as the process. None of them opens anything as it is made. */
 final class RuntimeModule extends AbstractModule {
@@ -60,13 +60,9 @@ final class RuntimeModule extends AbstractModule {
                         (int) spill.threshold().bytes(),
                         spill.maxSize().bytes()),
                 new Watchdog(workers),
-                workers);
-    }
-
-    @Provides
-    @Singleton
-    ScheduledExecutorService timer() {
-        return Executors.newSingleThreadScheduledExecutor(daemons("wd-timer"));
+                workers,
+                Executors.newSingleThreadScheduledExecutor(daemons("wd-timer")),
+                new AtomicInteger());
     }
 
     private static ThreadFactory daemons(String name) {

@@ -1,5 +1,6 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.connect.Endpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,13 @@ public interface Call extends Message<Call> {
      * @throws IllegalStateException if it has a metastore already, whose guards the new one would have skipped
      */
     Call to(Metastore metastore);
+
+    /**
+     * This call, sent to another endpoint of its metastore. Side calls made from it go there too.
+     *
+     * @throws IllegalArgumentException if the endpoint is another metastore's
+     */
+    Call via(Endpoint endpoint);
 
     /** This call, given up as unavailable if its metastore has not answered within that time from now. */
     Call withTimeout(Duration timeout);

@@ -2,7 +2,11 @@ package dev.wdproxy.spi;
 
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.naming.Naming;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.state.StateStore;
@@ -55,6 +59,9 @@ public interface PluginContext {
     /** Has all connections to a metastore opened by this dialer. A second one for a metastore stops the start. */
     void dialWith(Metastore metastore, Dialer dialer);
 
+    /** Gives a metastore another set of servers. They are reached with its dialer and its settings. */
+    Endpoint addEndpoint(Metastore metastore, String name, MetastoreUris uris);
+
     /**
      * A client for this plugin's own questions to a metastore, outside any call and in the metastore's own names. It
      * starts behind the guards, so it refuses everything but reads.
@@ -72,6 +79,15 @@ public interface PluginContext {
      * is {@link AutoCloseable}, it is closed once no chain that asked for it is left.
      */
     <T> T retained(Object key, Class<T> type, Supplier<T> factory);
+
+    /** How wd is doing. It has figures once the start hooks run. */
+    RuntimeStatus status();
+
+    /** Serves a path, such as {@code /metrics}, on the HTTP port. A second route for a path stops the start. */
+    void serve(String path, Route.Access access, Route route);
+
+    /** Runs a task again and again, with a pause before each run, from the start until this chain is closed. A throw is logged. */
+    void every(Duration pause, Runnable task);
 
     /** Runs after every plugin is configured and before any call, in the plugins' order. A throw stops the start. */
     void onStart(Runnable hook);

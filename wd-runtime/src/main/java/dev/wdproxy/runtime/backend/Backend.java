@@ -4,11 +4,14 @@ import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.MetastoreUnavailableException;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Trait;
 import java.time.Duration;
@@ -20,21 +23,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sends calls to one metastore: a read again if its connection fails, and anything else at most once. */
-public final class Backend implements AutoCloseable {
+public final class Backend implements Endpoint, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Backend.class);
 
     /** A firewall may have dropped an idle connection without a word, and a read on it would wait out its timeout. */
     private static final long TRUSTED_IDLE_NANOS = Duration.ofSeconds(30).toNanos();
 
     private final MetastoreEntry metastore;
+    private final String name;
     private final Connector connector;
     private final ConnectionPool pool;
     private final long socketTimeout;
     private final long waitTimeout;
     private final AtomicBoolean down = new AtomicBoolean();
 
-    public Backend(MetastoreEntry metastore, MetastoreUris uris, Dialer dialer, Watchdog watchdog) {
+    public Backend(MetastoreEntry metastore, String name, MetastoreUris uris, Dialer dialer, Watchdog watchdog) {
         this.metastore = metastore;
+        this.name = name;
         connector = new Connector(metastore, uris, dialer, watchdog);
         pool = new ConnectionPool(metastore.pool().maxConnections());
         Duration timeout = metastore.hive().socketTimeout();
@@ -158,6 +163,20 @@ public final class Backend implements AutoCloseable {
                 metastore, connection.address + ": " + cause.getMessage() + advice, cause);
         LOG.warn("{}", failure.getMessage());
         return failure;
+    }
+
+    @Override
+    public Metastore metastore() {
+        return metastore;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    public RuntimeStatus.Pool status() {
+        return pool.status(this);
     }
 
     public void closeLongIdle() {

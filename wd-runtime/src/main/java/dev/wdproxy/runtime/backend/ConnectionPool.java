@@ -2,6 +2,8 @@ package dev.wdproxy.runtime.backend;
 
 import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -105,6 +107,21 @@ final class ConnectionPool {
         for (BackendConnection connection : removed) {
             connection.close();
             vacate();
+        }
+    }
+
+    RuntimeStatus.Pool status(Endpoint endpoint) {
+        lock.lock();
+        try {
+            return new RuntimeStatus.Pool(
+                    endpoint.metastore(),
+                    endpoint.name(),
+                    open - idle.size(),
+                    idle.size(),
+                    lock.getWaitQueueLength(freed),
+                    capacity);
+        } finally {
+            lock.unlock();
         }
     }
 

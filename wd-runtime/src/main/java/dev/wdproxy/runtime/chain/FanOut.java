@@ -1,7 +1,7 @@
 package dev.wdproxy.runtime.chain;
 
 import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.message.Route;
+import dev.wdproxy.runtime.message.Destination;
 import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Chain;
@@ -38,7 +38,7 @@ record FanOut(ExecutorService workers) {
         return answers;
     }
 
-    private static Reply await(Future<Reply> leg, Route route) throws TException {
+    private static Reply await(Future<Reply> leg, Destination route) throws TException {
         try {
             return leg.get(route.deadline() - Watchdog.now(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +30,7 @@ public final class Listener implements AutoCloseable {
     private final ServerSettings settings;
     private final Shared shared;
     private final ExecutorService workers;
+    private final AtomicInteger connections;
     private final Set<ClientConnection> clients = ConcurrentHashMap.newKeySet();
     private @Nullable ServerSocket port;
     private @Nullable Thread acceptor;
@@ -38,6 +40,7 @@ public final class Listener implements AutoCloseable {
         this.settings = settings;
         shared = new Shared(dispatcher, hive, settings.clients(), services.spill(), services.watchdog());
         workers = services.workers();
+        connections = services.clientConnections();
     }
 
     /** Returns the address that it listens on. */
@@ -83,23 +86,25 @@ public final class Listener implements AutoCloseable {
         }
         ClientConnection client = new ClientConnection(socket, shared);
         clients.add(client);
+        connections.incrementAndGet();
         try {
             workers.execute(() -> {
                 try {
                     client.serve();
                 } finally {
-                    clients.remove(client);
+                    forget(client);
                 }
             });
         } catch (OutOfMemoryError noThread) {
-            clients.remove(client);
+            forget(client);
             client.close();
             throw noThread;
         }
     }
 
-    public int connections() {
-        return clients.size();
+    private void forget(ClientConnection client) {
+        connections.decrementAndGet();
+        clients.remove(client);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import java.time.Duration;
@@ -26,9 +27,9 @@ public final class ByteCall implements Call {
 
     private final Arguments arguments;
     private final Exchange exchange;
-    private final Route route;
+    private final Destination route;
 
-    private ByteCall(Arguments arguments, Exchange exchange, Route route) {
+    private ByteCall(Arguments arguments, Exchange exchange, Destination route) {
         this.arguments = arguments;
         this.exchange = exchange;
         this.route = route;
@@ -36,7 +37,8 @@ public final class ByteCall implements Call {
 
     /** Checks the arguments and makes their names canonical. */
     public static ByteCall of(Operation operation, Bytes arguments, Exchange exchange) throws TException {
-        return new ByteCall(Arguments.checked(operation, arguments, exchange.scratch()), exchange, Route.UNDECIDED);
+        return new ByteCall(
+                Arguments.checked(operation, arguments, exchange.scratch()), exchange, Destination.UNDECIDED);
     }
 
     public static ByteCall of(TBase<?, ?> arguments, Exchange exchange) throws TException {
@@ -59,7 +61,7 @@ public final class ByteCall implements Call {
         return exchange;
     }
 
-    public Route route() {
+    public Destination route() {
         return route;
     }
 
@@ -192,6 +194,11 @@ public final class ByteCall implements Call {
                     "the call is already routed to " + route.metastore().name());
         }
         return new ByteCall(arguments, exchange, route.to(metastore));
+    }
+
+    @Override
+    public Call via(Endpoint endpoint) {
+        return new ByteCall(arguments, exchange, route.via(endpoint));
     }
 
     @Override

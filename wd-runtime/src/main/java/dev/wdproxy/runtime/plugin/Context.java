@@ -18,7 +18,11 @@ import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.naming.Naming;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.state.StateStore;
@@ -88,6 +92,33 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
     }
 
     @Override
+    public Endpoint addEndpoint(Metastore metastore, String name, MetastoreUris uris) {
+        return registering().addBackend((MetastoreEntry) metastore, name, uris, services.watchdog());
+    }
+
+    @Override
+    public RuntimeStatus status() {
+        return new Status(registry, services);
+    }
+
+    @Override
+    public void serve(String path, Route.Access access, Route route) {
+        Registry.Served other = registering().routes.put(path, new Registry.Served(owner, access, route));
+        if (other != null) {
+            registry.configuration
+                    .problems()
+                    .add("plugins '" + other.owner().name() + "' and '" + owner.name() + "' both serve " + path);
+        }
+    }
+
+    @Override
+    public void every(Duration pause, Runnable task) {
+        onStart(() ->
+                onClose(new Repeater("plugin '" + owner.name() + "'", new Registry.Hook(owner, task::run), services)
+                        .start(pause, pause)));
+    }
+
+    @Override
     public ThriftHiveMetastore.Iface reader(Metastore metastore, Duration timeout) {
         return Ifaces.of((operation, arguments) -> {
             Pipeline pipeline = requireNonNull(registry.pipeline, "a reader works once the start hooks run");
@@ -125,7 +156,7 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
     @Override
     public void onClose(AutoCloseable hook) {
         synchronized (registry.closeHooks) {
-            registry.closeHooks.add(new Registry.Hook(owner, hook));
+            registry.closeHooks.add(new Registry.Hook(owner, hook::close));
         }
     }
 

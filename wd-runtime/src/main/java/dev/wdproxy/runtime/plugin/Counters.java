@@ -1,8 +1,12 @@
 package dev.wdproxy.runtime.plugin;
 
+import com.google.common.collect.Maps;
 import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -16,6 +20,17 @@ public final class Counters {
             throw new IllegalArgumentException("counter " + name + " already has the labels " + family.labels());
         }
         return family;
+    }
+
+    List<RuntimeStatus.Count> snapshot() {
+        List<RuntimeStatus.Count> counts = new ArrayList<>();
+        new TreeMap<>(families)
+                .forEach((name, family) -> counts.add(new RuntimeStatus.Count(
+                        name,
+                        family.help(),
+                        family.labels(),
+                        Map.copyOf(Maps.transformValues(family.series(), LongAdder::sum)))));
+        return counts;
     }
 
     private record Family(String help, List<String> labels, Map<List<String>, LongAdder> series) implements Counter {

@@ -3,7 +3,6 @@ package dev.wdproxy.runtime.plugin;
 import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.runtime.backend.Backend;
-import dev.wdproxy.runtime.backend.TcpDialer;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.Configuration;
@@ -15,23 +14,28 @@ import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Plugin;
-import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.Endpoint;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All that one reading of the configuration brings to life: the chain, the pools, and the plugins' resources. */
 public final class Generation implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Generation.class);
+    private static final Duration IDLE_SWEEP = Duration.ofSeconds(1);
 
     private final Services services;
     private final Registry registry;
     private final Problems problems;
     private final Map<Metastore, Backend> backends = new HashMap<>();
+
+    private final List<Repeater> repeaters = new CopyOnWriteArrayList<>();
 
     private Generation(Services services, Registry registry) {
         this.services = services;
@@ -84,11 +88,10 @@ public final class Generation implements AutoCloseable {
 
     private void connectChain(ServerSettings settings) {
         for (MetastoreEntry metastore : registry.metastores) {
-            Dialer dialer = registry.dialers.getOrDefault(metastore, new TcpDialer());
             metastore
                     .uris()
-                    .ifPresent(
-                            uris -> backends.put(metastore, new Backend(metastore, uris, dialer, services.watchdog())));
+                    .ifPresent(uris -> backends.put(
+                            metastore, registry.addBackend(metastore, Endpoint.MAIN, uris, services.watchdog())));
             if (metastore.section().lacks("remote-meta-store-uris")) {
                 metastore.section().reject("remote-meta-store-uris", "is required");
             }
@@ -101,12 +104,17 @@ public final class Generation implements AutoCloseable {
                 metastores().stream().filter(Metastore::isPrimary).findFirst();
         registry.pipeline = new Pipeline(
                 registry.links,
-                (call, chain) -> requireNonNull(backends.get(call.metastore().orElseThrow()))
-                        .send((ByteCall) call),
+                (call, chain) -> backendOf((ByteCall) call).send((ByteCall) call),
                 primary,
                 settings,
                 registry.hasWritePolicy,
                 services.workers());
+    }
+
+    private Backend backendOf(ByteCall call) {
+        return call.route().endpoint() instanceof Backend chosen
+                ? chosen
+                : requireNonNull(backends.get(call.route().metastore()));
     }
 
     /** Runs the plugins' start hooks. If that fails, whatever did start is closed. */
@@ -119,6 +127,8 @@ public final class Generation implements AutoCloseable {
                 boolean unused = run(hook);
                 problems.throwIfAny();
             }
+            repeaters.add(new Repeater("wd", () -> registry.backends.forEach(Backend::closeLongIdle), services)
+                    .start(IDLE_SWEEP, IDLE_SWEEP));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -149,13 +159,10 @@ public final class Generation implements AutoCloseable {
         return List.copyOf(registry.metastores);
     }
 
-    public void closeLongIdleConnections() {
-        backends.values().forEach(Backend::closeLongIdle);
-    }
-
     @Override
     public void close() {
-        backends.values().forEach(Backend::close);
+        repeaters.forEach(Repeater::close);
+        registry.backends.forEach(Backend::close);
         List<Registry.Hook> hooks;
         synchronized (registry.closeHooks) {
             hooks = new ArrayList<>(registry.closeHooks);

@@ -2,6 +2,7 @@ package dev.wdproxy.runtime.plugin;
 
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.ByteReply;
+import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.ProxyException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -18,18 +19,16 @@ public final class Generations implements AutoCloseable {
     }
 
     public ByteReply run(ByteCall call) throws TException {
-        InUse used = acquire();
-        try {
-            return used.generation().pipeline().run(call);
-        } finally {
-            retire(used);
-        }
+        return with(generation -> generation.pipeline().run(call));
     }
 
-    public void closeLongIdleConnections() {
-        InUse used = current.get();
-        if (used != null) {
-            used.generation().closeLongIdleConnections();
+    /** Lends the current generation, which stays open until the task returns. */
+    public <T> T with(Mapper<Generation, T> task) throws TException {
+        InUse used = acquire();
+        try {
+            return task.apply(used.generation());
+        } finally {
+            retire(used);
         }
     }
 

@@ -1,11 +1,17 @@
 package dev.wdproxy.runtime.plugin;
 
+import dev.wdproxy.runtime.backend.Backend;
+import dev.wdproxy.runtime.backend.TcpDialer;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.http.Route;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,11 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the plugins of one chain have registered. */
 final class Registry {
+    private static final Dialer TCP = new TcpDialer();
+
     final Configuration configuration;
     final List<MetastoreEntry> metastores;
     final List<Link> links = new ArrayList<>();
     final Map<Metastore, LayeredNaming> namings = new ConcurrentHashMap<>();
     final Map<Metastore, Dialer> dialers = new HashMap<>();
+    final List<Backend> backends = new ArrayList<>();
+    final Map<String, Served> routes = new HashMap<>();
+    final Map<Metastore, RuntimeStatus.Availability> availability = new ConcurrentHashMap<>();
     final List<Hook> startHooks = new ArrayList<>();
     final List<Hook> closeHooks = new ArrayList<>();
 
@@ -37,17 +48,30 @@ final class Registry {
         this.metastores = metastores;
     }
 
+    /** The dialer is looked up late, since the plugin that sets it may be configured after this. */
+    Backend addBackend(MetastoreEntry metastore, String name, MetastoreUris uris, Watchdog watchdog) {
+        Dialer dialer =
+                (address, timeout) -> dialers.getOrDefault(metastore, TCP).dial(address, timeout);
+        Backend backend = new Backend(metastore, name, uris, dialer, watchdog);
+        backends.add(backend);
+        return backend;
+    }
+
     /** Some of a plugin's code that runs outside any call. */
-    record Hook(Link.Owner owner, AutoCloseable code) {
-        void run() throws Exception {
+    record Hook(Link.Owner owner, Task code) implements Task {
+        @Override
+        public void run() throws Exception {
             Thread thread = Thread.currentThread();
             ClassLoader outer = thread.getContextClassLoader();
             thread.setContextClassLoader(owner.loader());
             try {
-                code.close();
+                code.run();
             } finally {
                 thread.setContextClassLoader(outer);
             }
         }
     }
+
+    /** A route, and whose it is. */
+    record Served(Link.Owner owner, Route.Access access, Route route) {}
 }

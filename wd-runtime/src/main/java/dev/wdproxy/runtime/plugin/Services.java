@@ -4,6 +4,8 @@ import dev.wdproxy.runtime.state.StateFile;
 import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.runtime.wire.Watchdog;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** What belongs to the process, and is shared by one chain after another. */
 public record Services(
@@ -12,4 +14,6 @@ public record Services(
         Retained retained,
         SpillSpace spill,
         Watchdog watchdog,
-        ExecutorService workers) {}
+        ExecutorService workers,
+        ScheduledExecutorService timer,
+        AtomicInteger clientConnections) {}

@@ -1,0 +1,37 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.connect.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a call is going.
+ *
+ * @param endpoint null for the main one
+ * @param deadline on the {@link Watchdog}'s clock
+ * @param checkOnly whether it stops behind the guards
+ */
+public record Destination(
+        @Nullable Metastore metastore, @Nullable Endpoint endpoint, long deadline, boolean checkOnly) {
+    static final Destination UNDECIDED = new Destination(null, null, Watchdog.NEVER, false);
+
+    Destination to(Metastore target) {
+        return new Destination(target, null, deadline, checkOnly);
+    }
+
+    Destination via(Endpoint other) {
+        if (!other.metastore().equals(metastore)) {
+            throw new IllegalArgumentException("endpoint " + other.name() + " is not of the call's metastore");
+        }
+        return new Destination(metastore, other, deadline, checkOnly);
+    }
+
+    Destination until(long time) {
+        return new Destination(metastore, endpoint, Math.min(deadline, time), checkOnly);
+    }
+
+    Destination checkOnly(boolean value) {
+        return new Destination(metastore, endpoint, deadline, value);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.wdproxy.runtime.plugin;
+
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a task again and again on a worker, never two at once. The timer only hands it over, so a task may block. */
+final class Repeater implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Repeater.class);
+
+    private final String owner;
+    private final Task task;
+    private final Services services;
+    private @Nullable Future<?> next;
+    private boolean closed;
+
+    Repeater(String owner, Task task, Services services) {
+        this.owner = owner;
+        this.task = task;
+        this.services = services;
+    }
+
+    synchronized Repeater start(Duration delay, Duration pause) {
+        if (!closed && !services.timer().isShutdown()) {
+            next = services.timer()
+                    .schedule(
+                            () -> services.workers().execute(() -> run(pause)), delay.toNanos(), TimeUnit.NANOSECONDS);
+        }
+        return this;
+    }
+
+    private void run(Duration pause) {
+        try {
+            task.run();
+        } catch (Exception | LinkageError e) {
+            LOG.warn("A repeated task of {} failed", owner, e);
+        }
+        start(pause, pause);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (next != null) {
+            next.cancel(false);
+        }
+    }
+}

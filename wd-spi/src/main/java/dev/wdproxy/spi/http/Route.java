@@ -1,0 +1,35 @@
+package dev.wdproxy.spi.http;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** Answers GET and HEAD on one path of the HTTP port. Plugins implement it; many threads call it. */
+@FunctionalInterface
+public interface Route {
+    /** A throw gives status 500 with no details, and is logged with the plugin's name. */
+    Response get(Request request) throws IOException;
+
+    /** Who may use a route. */
+    enum Access {
+        /** Anyone who reaches the port, so show no secret. */
+        PUBLIC,
+        /** Only with the {@code admin-token}; nobody, if none is configured. */
+        ADMIN
+    }
+
+    /**
+     * A request.
+     *
+     * @param query the decoded parameters
+     * @param headers by name in lower case, with the first value of each
+     */
+    record Request(Map<String, List<String>> query, Map<String, String> headers) {}
+
+    /** An answer, whose text is sent as UTF-8. */
+    record Response(int status, String contentType, String body) {
+        public static Response ok(String contentType, String body) {
+            return new Response(200, contentType, body);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.wdproxy.spi.metrics;
+
+import dev.wdproxy.spi.Metastore;
+import java.util.List;
+import java.util.Map;
+
+/** How wd is doing, for observers. The runtime implements it; it is safe on any thread, and never waits for a metastore. */
+public interface RuntimeStatus {
+    /** The Thrift connections that are open. */
+    int clientConnections();
+
+    /** How many bytes of calls in flight are on disk. */
+    long spilledBytes();
+
+    /** What the last poll of a metastore found. */
+    Availability availability(Metastore metastore);
+
+    /** One for each endpoint of each metastore. */
+    List<Pool> pools();
+
+    /** The counters of all plugins. */
+    List<Count> counters();
+
+    /** Whether a metastore answers a real call. */
+    enum Availability {
+        AVAILABLE,
+        UNAVAILABLE,
+        /** It has not been polled yet. */
+        UNKNOWN
+    }
+
+    /**
+     * The connections to one endpoint.
+     *
+     * @param waiting the calls that wait for one
+     */
+    record Pool(Metastore metastore, String endpoint, int busy, int idle, int waiting, int capacity) {}
+
+    /**
+     * One counter.
+     *
+     * @param series its value for each list of label values
+     */
+    record Count(String name, String help, List<String> labels, Map<List<String>, Long> series) {}
+}
