@@ -1,0 +1,38 @@
+# Sourced by the demo and the benchmark, which set $root to the top of the project.
+
+# Shows which module Maven is at, that downloads go on, and any errors.
+build() {
+  if ! command -v mvn >/dev/null; then
+    echo "Cannot find mvn. Building wd takes Java 17 and Maven." >&2
+    exit 1
+  fi
+  printf 'Building wd (the first build downloads its libraries)'
+  (cd "$root" && mvn --batch-mode -Dquick -DskipTests package 2>&1) | {
+    status=1
+    while IFS= read -r line; do
+      case $line in
+        '[INFO] Building wd-'*) module=${line#*Building } && printf '\n  %s ' "${module%% *}" ;;
+        '[INFO] Downloaded '*.jar' '*) printf . ;;
+        '[INFO] BUILD SUCCESS') status=0 ;;
+        *'[INFO]'* | *'[WARNING]'*) ;;
+        *[A-Za-z][A-Za-z]*) printf '\n%s' "$line" >&2 ;;
+      esac
+    done
+    echo
+    exit "$status"
+  }
+}
+
+# launch [JVM_OPTION...] MAIN_CLASS [ARGUMENT...]: builds, unless told --no-build, then becomes that Java program.
+launch() {
+  target=$root/wd-distribution/target
+  case " $* " in
+    *' --no-build '*) ;;
+    *) build ;;
+  esac
+  if [ ! -f "$target/classpath.txt" ]; then
+    echo "wd has not been built. Leave out --no-build." >&2
+    exit 1
+  fi
+  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -cp "$target/classes:$(cat "$target/classpath.txt")" "$@"
+}
