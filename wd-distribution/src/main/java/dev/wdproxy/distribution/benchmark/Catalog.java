@@ -1,0 +1,63 @@
+package dev.wdproxy.distribution.benchmark;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.SerDeInfo;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.Table;
+
+/** The one table that the backend holds. The backend answers from it, and the client checks replies against it. */
+final class Catalog {
+    static final String DATABASE = "sales";
+    static final String TABLE = "orders";
+    static final int PARTITIONS = 100_000;
+
+    private static final int CREATED = 1_700_000_000;
+    private static final String LOCATION = "s3a://warehouse/sales.db/orders";
+    private static final List<FieldSchema> COLUMNS = IntStream.range(0, 20)
+            .mapToObj(i -> new FieldSchema("column_" + i, i % 2 == 0 ? "bigint" : "string", "Comment " + i))
+            .toList();
+    private static final Map<String, String> PARAMETERS =
+            Map.of("numFiles", "12", "totalSize", "734003200", "transient_lastDdlTime", String.valueOf(CREATED));
+    private static final SerDeInfo SERDE = new SerDeInfo(
+            TABLE, "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe", Map.of("serialization.format", "1"));
+
+    private Catalog() {}
+
+    /** The table as it looks where its database has this name. Locations never change. */
+    static Table table(String database) {
+        Table table = new Table();
+        table.setDbName(database);
+        table.setTableName(TABLE);
+        table.setOwner("alice");
+        table.setCreateTime(CREATED);
+        table.setTableType("EXTERNAL_TABLE");
+        table.setSd(storage(LOCATION));
+        table.setPartitionKeys(List.of(new FieldSchema("batch", "string", null)));
+        table.setParameters(PARAMETERS);
+        return table;
+    }
+
+    static Partition partition(String database, int index) {
+        String value = String.valueOf(index);
+        return new Partition(
+                List.of(value), database, TABLE, CREATED, 0, storage(LOCATION + "/batch=" + value), PARAMETERS);
+    }
+
+    private static StorageDescriptor storage(String location) {
+        return new StorageDescriptor(
+                COLUMNS,
+                location,
+                "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
+                "org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat",
+                false,
+                -1,
+                SERDE,
+                List.of(),
+                List.of(),
+                Map.of());
+    }
+}
