@@ -63,7 +63,7 @@ class ArchiveIT {
     void everyPluginModuleHasItsFolder() throws IOException {
         Path modules = Build.module().resolveSibling("wd-plugins");
         List<String> plugins = names(modules).stream()
-                .filter(name -> Files.exists(modules.resolve(name).resolve("pom.xml")))
+                .filter(name -> Files.exists(modules.resolve(name).resolve("src/main")))
                 .toList();
 
         assertThat(names(installation.home().resolve("plugins")))
