@@ -2,9 +2,12 @@ package dev.wdproxy.runtime;
 
 import com.google.inject.Guice;
 import com.google.inject.Injector;
+import dev.wdproxy.runtime.admin.HttpPort;
+import dev.wdproxy.runtime.admin.LoggingSetup;
+import dev.wdproxy.runtime.admin.Reloader;
 import dev.wdproxy.runtime.chain.Ifaces;
-import dev.wdproxy.runtime.config.Configuration;
-import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.AdminSettings;
+import dev.wdproxy.runtime.config.DeclaredKey;
 import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.listener.Listener;
 import dev.wdproxy.runtime.message.ByteCall;
@@ -20,6 +23,8 @@ import dev.wdproxy.spi.Plugin;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -32,19 +37,14 @@ import org.apache.thrift.TException;
 public final class Proxy implements AutoCloseable {
     private static final long PATROL_MILLIS = 50;
 
-    private final Sources sources;
-    private final List<Plugin> plugins;
+    private final Injector parts;
     private final Services services;
     private final Generations generations;
-    private final Listener listener;
 
     private Proxy(Sources sources, List<Plugin> plugins, Path home) {
-        this.sources = sources;
-        this.plugins = List.copyOf(plugins);
-        Injector injector = Guice.createInjector(new RuntimeModule(new Configuration(sources), home));
-        services = injector.getInstance(Services.class);
-        generations = injector.getInstance(Generations.class);
-        listener = injector.getInstance(Listener.class);
+        parts = Guice.createInjector(new RuntimeModule(sources, plugins, home));
+        services = parts.getInstance(Services.class);
+        generations = parts.getInstance(Generations.class);
     }
 
     /**
@@ -56,11 +56,11 @@ public final class Proxy implements AutoCloseable {
     public static Proxy start(Sources sources, List<Plugin> plugins, Path home) {
         Proxy proxy = new Proxy(sources, plugins, home);
         try {
+            proxy.parts.getInstance(LoggingSetup.class).start();
             Future<?> unused = proxy.services
                     .timer()
                     .scheduleWithFixedDelay(
                             proxy.services.watchdog()::patrol, PATROL_MILLIS, PATROL_MILLIS, TimeUnit.MILLISECONDS);
-
             proxy.reload();
             return proxy;
         } catch (RuntimeException e) {
@@ -72,18 +72,22 @@ public final class Proxy implements AutoCloseable {
     /**
      * Validates a configuration, and contacts no metastore.
      *
-     * @return the chain that it would make, a link a line
      * @throws ConfigurationException with every mistake that was found
      */
-    public static List<String> check(Sources sources, List<Plugin> plugins, Path home) {
+    public static Checked check(Sources sources, List<Plugin> plugins, Path home) {
         try (Proxy proxy = new Proxy(sources, plugins, home);
-                Generation generation = proxy.configure()) {
-            return generation.pipeline().describe();
+                Generation generation = proxy.parts.getInstance(Reloader.class).configure()) {
+            return new Checked(
+                    generation.pipeline().describe(),
+                    generation.ignoredKeys(),
+                    List.copyOf(generation.serverSection().declaredKeys()),
+                    List.copyOf(generation.metastores().get(0).section().declaredKeys()));
         }
     }
 
-    private Generation configure() {
-        return Generation.configure(new Configuration(sources), plugins, services);
+    /** This release of wd. */
+    public static String version() {
+        return Objects.toString(Proxy.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
     /**
@@ -91,15 +95,18 @@ public final class Proxy implements AutoCloseable {
      *
      * @throws ConfigurationException if it is mistaken; the old chain then stays
      */
-    public synchronized void reload() {
-        Generation next = configure();
-        next.start();
-        generations.install(next);
+    public void reload() {
+        parts.getInstance(Reloader.class).reload();
     }
 
     /** Opens the Thrift port, and returns its address. */
     public InetSocketAddress listen() {
-        return listener.start();
+        return parts.getInstance(Listener.class).start();
+    }
+
+    /** Opens the HTTP port and starts status polling, unless that is done. Returns the address. */
+    public InetSocketAddress listenHttp() {
+        return parts.getInstance(HttpPort.class).start();
     }
 
     /** The chain as Hive's interface, with no socket. Like a connection, it keeps a session: use it from one thread. */
@@ -121,12 +128,33 @@ public final class Proxy implements AutoCloseable {
         return services.spill().used();
     }
 
+    /** Whether the operator wants the start and the stop announced on standard error too. */
+    public boolean isVerbose() {
+        return parts.getInstance(AdminSettings.class).verbose();
+    }
+
     /** Stops accepting, lets calls in flight finish, and closes the plugins and the pools. */
     @Override
     public synchronized void close() {
-        listener.close();
+        parts.getInstance(Listener.class).close();
+        parts.getInstance(HttpPort.class).close();
         generations.close();
+        parts.getInstance(LoggingSetup.class).close();
         services.timer().shutdownNow();
         services.workers().shutdownNow();
     }
+
+    /**
+     * What a valid configuration comes to.
+     *
+     * @param chain a link a line, in the order that a call meets them
+     * @param ignoredKeys accepted, but without effect
+     * @param serverKeys all that the server file may hold
+     * @param metastoreKeys all that a metastore's entry may hold
+     */
+    public record Checked(
+            List<String> chain,
+            Set<String> ignoredKeys,
+            List<DeclaredKey> serverKeys,
+            List<DeclaredKey> metastoreKeys) {}
 }

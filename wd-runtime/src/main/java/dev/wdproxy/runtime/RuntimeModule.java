@@ -3,9 +3,16 @@ package dev.wdproxy.runtime;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.inject.AbstractModule;
 import com.google.inject.Provides;
+import dev.wdproxy.runtime.admin.FederationsApi;
+import dev.wdproxy.runtime.admin.HttpPort;
+import dev.wdproxy.runtime.admin.LoggingSetup;
+import dev.wdproxy.runtime.admin.Reloader;
+import dev.wdproxy.runtime.admin.StatusPoller;
+import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.HiveProperties;
 import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.listener.Dispatcher;
 import dev.wdproxy.runtime.listener.Listener;
 import dev.wdproxy.runtime.plugin.Counters;
@@ -15,8 +22,11 @@ import dev.wdproxy.runtime.plugin.Services;
 import dev.wdproxy.runtime.state.StateFile;
 import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.Plugin;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -26,11 +36,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class RuntimeModule extends AbstractModule {
     private final ServerSettings settings;
     private final HiveProperties hive;
+    private final AdminSettings admin;
+    private final Sources sources;
+    private final List<Plugin> plugins;
     private final Path home;
 
-    RuntimeModule(Configuration configuration, Path home) {
+    RuntimeModule(Sources sources, List<Plugin> plugins, Path home) {
+        // Mistakes read as defaults here; the first chain reports them, together with the plugins' own.
+        Configuration configuration = new Configuration(sources);
         settings = configuration.root().read(ServerSettings.class);
         hive = settings.hive(configuration.root());
+        admin = AdminSettings.read(configuration.root());
+        this.sources = sources;
+        this.plugins = List.copyOf(plugins);
         this.home = home;
     }
 
@@ -43,6 +61,18 @@ final class RuntimeModule extends AbstractModule {
         bind(Generations.class).in(Singleton.class);
         bind(Dispatcher.class).in(Singleton.class);
         bind(Listener.class).in(Singleton.class);
+        bind(AdminSettings.class).toInstance(admin);
+        bind(StatusPoller.class).in(Singleton.class);
+        bind(FederationsApi.class).in(Singleton.class);
+        bind(HttpPort.class).in(Singleton.class);
+        bind(LoggingSetup.class).in(Singleton.class);
+    }
+
+    @Provides
+    @Singleton
+    Reloader reloader(Generations generations, Services services) {
+        return new Reloader(
+                sources, plugins, generations, services, admin.yamlStorage().overwriteConfigOnShutdown());
     }
 
     @Provides
@@ -62,7 +92,8 @@ final class RuntimeModule extends AbstractModule {
                 new Watchdog(workers),
                 workers,
                 Executors.newSingleThreadScheduledExecutor(daemons("wd-timer")),
-                new AtomicInteger());
+                new AtomicInteger(),
+                new ConcurrentHashMap<>());
     }
 
     private static ThreadFactory daemons(String name) {

@@ -11,6 +11,10 @@ import dev.wdproxy.testkit.fake.FakeMetastore;
 import dev.wdproxy.testkit.sample.RawClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -21,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TConfiguration;
 import org.apache.thrift.TException;
@@ -201,6 +206,22 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
     /** A new connection that sends any method with any bytes. */
     public RawClient rawClient() throws TException {
         return closeLater(new RawClient(port()));
+    }
+
+    /** Sends a GET to the HTTP port, which opens on first use. Status polling starts with it. */
+    public HttpResponse<String> http(String path) throws IOException, InterruptedException {
+        return http(path, request -> request);
+    }
+
+    /** Sends any request to the HTTP port. */
+    public HttpResponse<String> http(String path, UnaryOperator<HttpRequest.Builder> request)
+            throws IOException, InterruptedException {
+        URI uri = URI.create("http://127.0.0.1:" + start().listenHttp().getPort() + path);
+        HttpClient client = HttpClient.newBuilder()
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .version(HttpClient.Version.HTTP_1_1)
+                .build();
+        return client.send(request.apply(HttpRequest.newBuilder(uri)).build(), HttpResponse.BodyHandlers.ofString());
     }
 
     /** What has been logged at INFO and above since this was made, as "LEVEL message". */

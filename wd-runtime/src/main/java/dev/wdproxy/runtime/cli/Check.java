@@ -2,7 +2,6 @@ package dev.wdproxy.runtime.cli;
 
 import dev.wdproxy.runtime.Proxy;
 import java.io.PrintWriter;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,9 +17,12 @@ final class Check implements Runnable {
 
     @Override
     public void run() {
-        List<String> chain = Proxy.check(installation.sources(), installation.plugins(), installation.home());
+        Proxy.Checked checked = Proxy.check(installation.sources(), installation.plugins(), installation.home());
         PrintWriter out = command.commandLine().getOut();
         out.println("The configuration is valid. The chain, in order:");
-        chain.forEach(link -> out.println("  " + link));
+        checked.chain().forEach(link -> out.println("  " + link));
+        if (!checked.ignoredKeys().isEmpty()) {
+            out.println("Keys with no meaning in wd, which are ignored: " + String.join(", ", checked.ignoredKeys()));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.cli;
 
+import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,7 +37,7 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"wd " + Main.class.getPackage().getImplementationVersion()};
+            return new String[] {"wd " + Proxy.version()};
         }
     }
 }

@@ -22,16 +22,25 @@ final class Serve implements Callable<Integer> {
         Logger log = LoggerFactory.getLogger(Serve.class);
         Proxy proxy = Proxy.start(installation.sources(), installation.plugins(), installation.home());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(proxy, log), "wd-stop"));
+        InetSocketAddress http = proxy.listenHttp();
+        log.info("Health, metrics and the admin API are on HTTP port {}", http.getPort());
         InetSocketAddress address = proxy.listen();
-        log.info("Listening on {}", new MetastoreUris.Address(address.getHostString(), address.getPort()));
+        announce("Listening on " + new MetastoreUris.Address(address.getHostString(), address.getPort()), proxy, log);
         Thread.currentThread().join();
         return 0;
     }
 
     private static void stop(Proxy proxy, Logger log) {
-        log.info("Stopping");
+        announce("Stopping", proxy, log);
         proxy.close();
-        log.info("Stopped");
+        announce("Stopped", proxy, log);
         LogManager.shutdown();
+    }
+
+    private static void announce(String event, Proxy proxy, Logger log) {
+        log.info("{}", event);
+        if (proxy.isVerbose()) {
+            System.err.println("wd: " + event);
+        }
     }
 }

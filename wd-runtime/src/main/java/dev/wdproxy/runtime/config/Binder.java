@@ -28,6 +28,15 @@ public final class Binder {
         return CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_HYPHEN, component.getName());
     }
 
+    public static Object valueOf(RecordComponent component, Object record) {
+        try {
+            component.getAccessor().setAccessible(true);
+            return component.getAccessor().invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(component + " cannot be read", e);
+        }
+    }
+
     static @Nullable Object bind(Section section, Type type) {
         Class<?> raw = rawType(type);
         if (raw == List.class || raw == Set.class) {

@@ -6,12 +6,14 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One reading of the sources. It records which keys are claimed, so each chain needs a reading of its own. */
 public final class Configuration {
     private final Problems problems = new Problems();
     private final Placeholders placeholders;
     private final Section root;
+    private String asker = DeclaredKey.RUNTIME;
 
     /** Reads the sources. A file that cannot be read, or is not YAML, is a {@link ConfigurationException}. */
     public Configuration(Sources sources) {
@@ -52,6 +54,34 @@ public final class Configuration {
 
     Placeholders placeholders() {
         return placeholders;
+    }
+
+    /** Says who is asking for keys from now on. */
+    public void setAsker(String name) {
+        asker = name;
+    }
+
+    String asker() {
+        return asker;
+    }
+
+    /** A metastore's entry from outside the files. It may come from anyone with the token, so it reads no variable. */
+    Section addEntry(String source, String json) {
+        Section entry = new Section(
+                this, YamlReader.read(Source.of(source, json), true, problems), 0, "", new Location(source, 0));
+        root.items.put(root.items.size(), entry);
+        return entry;
+    }
+
+    /**
+     * Settles the keys that belong to Waggle Dance or to plugins that are not here.
+     *
+     * @return those that are accepted and have no effect
+     */
+    public Set<String> settleForeignKeys(List<MetastoreEntry> metastores) {
+        Set<String> ignored = ForeignKeys.settle(root, true);
+        metastores.forEach(metastore -> ignored.addAll(ForeignKeys.settle(metastore.section(), false)));
+        return ignored;
     }
 
     /** Once everybody has asked for their keys. */

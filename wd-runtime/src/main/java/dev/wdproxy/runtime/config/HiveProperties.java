@@ -35,7 +35,8 @@ public record HiveProperties(
         UNPROTECTED.forEach((name, harmless) -> reader.get(name, "", text -> {
             boolean isOff = harmless.equals("false") ? !Scalars.parseBoolean(text) : text.equalsIgnoreCase(harmless);
             if (!isOff) {
-                throw new IllegalArgumentException("no installed plugin provides this, so it would be ignored");
+                String hint = name.equals("sasl.enabled") ? "; it needs the plugin 'kerberos'" : "";
+                throw new IllegalArgumentException("no installed plugin provides this, so it would be ignored" + hint);
             }
             return text;
         }));

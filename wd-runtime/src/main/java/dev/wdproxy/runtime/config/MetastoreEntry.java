@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One entry of the federation file. */
 public final class MetastoreEntry implements Metastore {
@@ -43,15 +46,39 @@ public final class MetastoreEntry implements Metastore {
         pool = keys.connectionPool().orElse(server.connectionPool());
     }
 
-    /** The primary first, and then the others in the file's order. */
-    public static List<MetastoreEntry> readAll(Section root, ServerSettings server) {
+    /** The names in the files, whatever the admin API has done. */
+    public static Set<String> namesInFile(Section root) {
+        return Stream.concat(
+                        Stream.of(root.child("primary-meta-store")),
+                        root.child("federated-meta-stores").sections().stream())
+                .flatMap(section -> section.get("name", String.class).stream())
+                .map(String::strip)
+                .collect(Collectors.toSet());
+    }
+
+    /** The primary first, then the others in the file's order, and then those that the admin API added. */
+    public static List<MetastoreEntry> readAll(Section root, ServerSettings server, FederationChanges changes) {
         List<MetastoreEntry> entries = new ArrayList<>();
         Section primary = root.child("primary-meta-store");
-        if (primary.hasKeys()) {
-            entries.add(new MetastoreEntry(primary, true, server));
+        List<Section> inFile = new ArrayList<>(primary.hasKeys() ? List.of(primary) : List.of());
+        inFile.addAll(root.child("federated-meta-stores").sections());
+        for (Section section : inFile) {
+            if (section.get("name", String.class)
+                    .map(String::strip)
+                    .filter(changes.removed()::contains)
+                    .isPresent()) {
+                section.discard();
+            } else {
+                entries.add(new MetastoreEntry(section, section == primary, server));
+            }
         }
-        for (Section federated : root.child("federated-meta-stores").sections()) {
-            entries.add(new MetastoreEntry(federated, false, server));
+        for (String json : changes.added()) {
+            Section section = root.configuration.addEntry("admin API", json);
+            boolean isPrimary = section.get("federation-type", Type.class).orElse(Type.FEDERATED) == Type.PRIMARY;
+            if (isPrimary && !entries.isEmpty() && entries.get(0).primary) {
+                section.reject("federation-type", "'" + entries.get(0).name + "' is already the primary");
+            }
+            entries.add(isPrimary ? 0 : entries.size(), new MetastoreEntry(section, isPrimary, server));
         }
         if (entries.isEmpty()) {
             root.reject("no metastore is configured: give a primary-meta-store, federated-meta-stores, or both");
@@ -115,4 +142,10 @@ public final class MetastoreEntry implements Metastore {
             @Default("0") int latency,
             Map<String, String> configurationProperties,
             Optional<ServerSettings.ConnectionPool> connectionPool) {}
+
+    /** What an entry of the admin API says it is. */
+    public enum Type {
+        PRIMARY,
+        FEDERATED
+    }
 }

@@ -2,7 +2,11 @@ package dev.wdproxy.runtime.config;
 
 import com.google.common.primitives.Primitives;
 import dev.wdproxy.spi.config.Settings;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +22,8 @@ public final class Section implements Settings {
     final Location at;
     final Map<String, Section> children = new LinkedHashMap<>();
     final Map<Integer, Section> items = new LinkedHashMap<>();
+    private final Map<String, DeclaredKey> declared = new LinkedHashMap<>();
+    private final Map<String, Object> values = new LinkedHashMap<>();
 
     Section(Configuration configuration, List<Entry> entries, int depth, String path, Location at) {
         this.configuration = configuration;
@@ -137,12 +143,48 @@ public final class Section implements Settings {
     /** Reports one mistake for all that stands here, in place of one for each key. */
     void rejectAll(String reason) {
         reject(reason);
+        discard();
+    }
+
+    /** The entries at or under a dotted key that nobody has claimed. Looking does not make the key a valid one. */
+    List<Entry> unclaimedUnder(String key) {
+        List<String> steps =
+                Arrays.stream(key.split("\\.", -1)).map(Entry.Key::normalize).toList();
+        return entries.stream()
+                .filter(entry -> !entry.claimed && entry.origin != Entry.Origin.SYSTEM_PROPERTY)
+                .filter(entry -> entry.path.stream()
+                        .skip(depth)
+                        .limit(steps.size())
+                        .map(Entry.Key::normal)
+                        .toList()
+                        .equals(steps))
+                .toList();
+    }
+
+    boolean wasAskedFor(String key) {
+        return declared.keySet().stream().anyMatch(asked -> (asked + ".").startsWith(key + "."));
+    }
+
+    /** Takes this section out of the configuration: nothing in it is a mistake any more. */
+    void discard() {
         entries.forEach(entry -> entry.claimed = true);
+    }
+
+    public Collection<DeclaredKey> declaredKeys() {
+        return List.copyOf(declared.values());
+    }
+
+    /** What each key that was asked for was read as. */
+    public Map<String, Object> values() {
+        return Collections.unmodifiableMap(values);
     }
 
     @Override
     public <T> Optional<T> get(String key, Class<T> type) {
-        return Optional.ofNullable(Binder.bind(child(key), type)).map(Primitives.wrap(type)::cast);
+        Optional<T> value = Optional.ofNullable(Binder.bind(child(key), type)).map(Primitives.wrap(type)::cast);
+        declared.put(key, new DeclaredKey(configuration.asker(), key, type, Optional.empty()));
+        values.put(key, value);
+        return value;
     }
 
     @Override
@@ -151,7 +193,17 @@ public final class Section implements Settings {
         if (record == null) {
             throw new Unreadable();
         }
+        for (RecordComponent component : type.getRecordComponents()) {
+            DeclaredKey key = DeclaredKey.of(configuration.asker(), "", component);
+            declared.put(key.key(), key);
+            values.put(key.key(), Binder.valueOf(component, record));
+        }
         return type.cast(record);
+    }
+
+    @Override
+    public void show(String key, String value) {
+        values.put(key, value);
     }
 
     @Override

@@ -24,8 +24,7 @@ public record ServerSettings(
         Map<String, String> configurationProperties,
         Clients clients,
         Spill spill,
-        ConnectionPool connectionPool,
-        Http server) {
+        ConnectionPool connectionPool) {
 
     /** Hive's settings for the listener. Mistakes in them are reported at that section. */
     public HiveProperties hive(Section root) {
@@ -64,9 +63,6 @@ public record ServerSettings(
             require(!connectTimeout.isZero(), "connect-timeout must be above 0");
         }
     }
-
-    /** The HTTP port. */
-    public record Http(@Default("18000") Port port, Optional<String> address) {}
 
     private static void require(boolean condition, String otherwise) {
         if (!condition) {

@@ -1,8 +1,8 @@
 package dev.wdproxy.runtime.listener;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.HiveProperties;
+import dev.wdproxy.runtime.config.Port;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.plugin.Services;
 import dev.wdproxy.runtime.wire.SpillSpace;
@@ -32,7 +32,7 @@ public final class Listener implements AutoCloseable {
     private final ExecutorService workers;
     private final AtomicInteger connections;
     private final Set<ClientConnection> clients = ConcurrentHashMap.newKeySet();
-    private @Nullable ServerSocket port;
+    private volatile @Nullable ServerSocket port;
     private @Nullable Thread acceptor;
 
     @Inject
@@ -45,11 +45,7 @@ public final class Listener implements AutoCloseable {
 
     /** Returns the address that it listens on. */
     public synchronized InetSocketAddress start() {
-        int number = settings.port().number();
-        InetSocketAddress address = settings.bindAddress()
-                .filter(host -> !host.isBlank())
-                .map(host -> new InetSocketAddress(host.strip(), number))
-                .orElseGet(() -> new InetSocketAddress(number));
+        InetSocketAddress address = settings.port().on(settings.bindAddress());
         try {
             ServerSocket socket = new ServerSocket();
             port = socket;
@@ -59,8 +55,7 @@ public final class Listener implements AutoCloseable {
             acceptor.start();
             return new InetSocketAddress(address.getAddress(), socket.getLocalPort());
         } catch (IOException e) {
-            throw new ConfigurationException(
-                    "cannot listen on " + address.getHostString() + ":" + number + ": " + e.getMessage());
+            throw Port.cannotListen("port", address, e);
         }
     }
 
@@ -100,6 +95,11 @@ public final class Listener implements AutoCloseable {
             client.close();
             throw noThread;
         }
+    }
+
+    public boolean isAccepting() {
+        ServerSocket socket = port;
+        return socket != null && socket.isBound() && !socket.isClosed();
     }
 
     private void forget(ClientConnection client) {

@@ -103,7 +103,7 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
 
     @Override
     public void serve(String path, Route.Access access, Route route) {
-        Registry.Served other = registering().routes.put(path, new Registry.Served(owner, access, route));
+        Served other = registering().routes.put(path, new Served(owner, access, route));
         if (other != null) {
             registry.configuration
                     .problems()

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.wdproxy.runtime.backend.Backend;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
+import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.FederationChanges;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.Problems;
 import dev.wdproxy.runtime.config.Section;
@@ -14,6 +16,7 @@ import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.connect.Endpoint;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +24,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +41,7 @@ public final class Generation implements AutoCloseable {
     private final Problems problems;
     private final Map<Metastore, Backend> backends = new HashMap<>();
 
+    private final Set<String> ignoredKeys = new TreeSet<>();
     private final List<Repeater> repeaters = new CopyOnWriteArrayList<>();
 
     private Generation(Services services, Registry registry) {
@@ -48,11 +55,13 @@ public final class Generation implements AutoCloseable {
      *
      * @throws ConfigurationException with every mistake that was found
      */
-    public static Generation configure(Configuration configuration, List<Plugin> plugins, Services services) {
+    public static Generation configure(
+            Configuration configuration, FederationChanges changes, List<Plugin> plugins, Services services) {
         ServerSettings settings = configuration.root().read(ServerSettings.class);
         settings.hive(configuration.root());
+        AdminSettings.read(configuration.root());
         Generation generation = new Generation(
-                services, new Registry(configuration, MetastoreEntry.readAll(configuration.root(), settings)));
+                services, new Registry(configuration, MetastoreEntry.readAll(configuration.root(), settings, changes)));
         try {
             generation.configurePlugins(plugins, settings);
             generation.connectChain(settings);
@@ -75,6 +84,7 @@ public final class Generation implements AutoCloseable {
         boolean allKeysAskedFor = true;
         for (Plugin plugin : PluginOrder.of(installed)) {
             if (!settings.disabledPlugins().contains(plugin.name())) {
+                registry.configuration.setAsker(plugin.name());
                 Link.Owner owner =
                         new Link.Owner(plugin.name(), plugin.getClass().getClassLoader());
                 allKeysAskedFor &=
@@ -82,6 +92,7 @@ public final class Generation implements AutoCloseable {
             }
         }
         if (allKeysAskedFor) {
+            ignoredKeys.addAll(registry.configuration.settleForeignKeys(registry.metastores));
             registry.configuration.reportUnknownKeys();
         }
     }
@@ -100,11 +111,13 @@ public final class Generation implements AutoCloseable {
             }
         }
         problems.throwIfAny();
-        Optional<Metastore> primary =
-                metastores().stream().filter(Metastore::isPrimary).findFirst();
+        Optional<Metastore> primary = metastores().stream()
+                .filter(Metastore::isPrimary)
+                .map(Metastore.class::cast)
+                .findFirst();
         registry.pipeline = new Pipeline(
                 registry.links,
-                (call, chain) -> backendOf((ByteCall) call).send((ByteCall) call),
+                (call, chain) -> sendDirectly((ByteCall) call),
                 primary,
                 settings,
                 registry.hasWritePolicy,
@@ -155,8 +168,31 @@ public final class Generation implements AutoCloseable {
         return requireNonNull(registry.pipeline);
     }
 
-    public List<Metastore> metastores() {
-        return List.copyOf(registry.metastores);
+    public List<MetastoreEntry> metastores() {
+        return registry.metastores;
+    }
+
+    public Section serverSection() {
+        return registry.configuration.root();
+    }
+
+    /** The keys that were accepted and have no effect. */
+    public Set<String> ignoredKeys() {
+        return ignoredKeys;
+    }
+
+    /** Whether a plugin opens a metastore's connections. */
+    public boolean isTunnelled(Metastore metastore) {
+        return registry.dialers.containsKey(metastore);
+    }
+
+    public Optional<Served> route(String path) {
+        return Optional.ofNullable(registry.routes.get(path));
+    }
+
+    /** Sends a routed call past every plugin. */
+    public Reply sendDirectly(ByteCall call) throws TException {
+        return backendOf(call).send(call);
     }
 
     @Override

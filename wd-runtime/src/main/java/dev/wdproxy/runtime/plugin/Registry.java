@@ -10,8 +10,6 @@ import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.connect.MetastoreUris;
-import dev.wdproxy.spi.http.Route;
-import dev.wdproxy.spi.metrics.RuntimeStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +28,7 @@ final class Registry {
     final Map<Metastore, Dialer> dialers = new HashMap<>();
     final List<Backend> backends = new ArrayList<>();
     final Map<String, Served> routes = new HashMap<>();
-    final Map<Metastore, RuntimeStatus.Availability> availability = new ConcurrentHashMap<>();
+
     final List<Hook> startHooks = new ArrayList<>();
     final List<Hook> closeHooks = new ArrayList<>();
 
@@ -71,7 +69,4 @@ final class Registry {
             }
         }
     }
-
-    /** A route, and whose it is. */
-    record Served(Link.Owner owner, Route.Access access, Route route) {}
 }

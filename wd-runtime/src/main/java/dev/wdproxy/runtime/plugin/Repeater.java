@@ -8,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a task again and again on a worker, never two at once. The timer only hands it over, so a task may block. */
-final class Repeater implements AutoCloseable {
+public final class Repeater implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Repeater.class);
 
     private final String owner;
@@ -17,13 +17,13 @@ final class Repeater implements AutoCloseable {
     private @Nullable Future<?> next;
     private boolean closed;
 
-    Repeater(String owner, Task task, Services services) {
+    public Repeater(String owner, Task task, Services services) {
         this.owner = owner;
         this.task = task;
         this.services = services;
     }
 
-    synchronized Repeater start(Duration delay, Duration pause) {
+    public synchronized Repeater start(Duration delay, Duration pause) {
         if (!closed && !services.timer().isShutdown()) {
             next = services.timer()
                     .schedule(

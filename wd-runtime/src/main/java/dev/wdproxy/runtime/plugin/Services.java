@@ -3,6 +3,8 @@ package dev.wdproxy.runtime.plugin;
 import dev.wdproxy.runtime.state.StateFile;
 import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,4 +18,5 @@ public record Services(
         Watchdog watchdog,
         ExecutorService workers,
         ScheduledExecutorService timer,
-        AtomicInteger clientConnections) {}
+        AtomicInteger clientConnections,
+        Map<String, RuntimeStatus.Availability> availability) {}

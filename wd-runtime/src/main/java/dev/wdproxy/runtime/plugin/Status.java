@@ -19,7 +19,7 @@ record Status(Registry registry, Services services) implements RuntimeStatus {
 
     @Override
     public Availability availability(Metastore metastore) {
-        return registry.availability.getOrDefault(metastore, Availability.UNKNOWN);
+        return services.availability().getOrDefault(metastore.name(), Availability.UNKNOWN);
     }
 
     @Override

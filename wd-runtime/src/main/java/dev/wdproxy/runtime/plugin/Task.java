@@ -2,6 +2,6 @@ package dev.wdproxy.runtime.plugin;
 
 /** Some work that may throw anything. */
 @FunctionalInterface
-interface Task {
+public interface Task {
     void run() throws Exception;
 }

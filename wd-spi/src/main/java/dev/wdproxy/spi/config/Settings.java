@@ -8,7 +8,7 @@ import java.util.Optional;
  * implements it, for the thread that configures and starts plugins.
  *
  * <p>A value can be a {@code String}, {@code boolean}, {@code int}, {@code long}, {@code double}, {@code Path},
- * {@code Duration} ({@code 500ms}, {@code 5s}), enum, a class with {@code public static T parse(String)}, a
+ * {@code Duration} ({@code 500ms}, {@code 5s}), {@link Secret}, enum, a class with {@code public static T parse(String)}, a
  * {@code List}, {@code Set} or {@code Map<String, ?>} of values, or a record of them. A record's component
  * {@code maxSize} is the key {@code max-size}. It is required unless it has a {@link Default}, or is an
  * {@code Optional} or a collection, which are empty when the key is absent or null.
@@ -26,6 +26,9 @@ public interface Settings {
 
     /** Reports a mistake at a key, which stops the start. Also for start hooks. */
     void reject(String key, String reason);
+
+    /** Has the admin API show this for a key, where the value in effect is not the one that was read. */
+    void show(String key, String value);
 
     /** {@code file:line} of a key, or of this level if the key is absent. */
     String locate(String key);

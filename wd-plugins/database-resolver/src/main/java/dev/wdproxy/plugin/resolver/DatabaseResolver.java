@@ -75,9 +75,10 @@ public final class DatabaseResolver implements Plugin {
     private static Member member(Metastore metastore, boolean prefixed, ServerKeys server, PluginContext context) {
         Settings settings = context.settings(metastore);
         MetastoreKeys keys = settings.read(MetastoreKeys.class);
-        String prefix = "";
+        String configured = keys.databasePrefix().orElse(metastore.isPrimary() ? "" : metastore.name() + "_");
+        settings.show("database-prefix", configured);
+        String prefix = prefixed ? Names.canonical(configured) : "";
         if (prefixed) {
-            prefix = Names.canonical(keys.databasePrefix().orElse(metastore.isPrimary() ? "" : metastore.name() + "_"));
             if (!Prefix.isValid(prefix)) {
                 String origin = keys.databasePrefix().isPresent() ? "" : ", made from the name,";
                 settings.reject(

@@ -1,0 +1,92 @@
+package dev.wdproxy.runtime.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CaseFormat;
+import dev.wdproxy.runtime.config.Binder;
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.Scalars;
+import dev.wdproxy.spi.config.Secret;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.RecordComponent;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A metastore's entry in Waggle Dance's JSON shape: its fields, filled in from whatever keys plugins have read. */
+final class FederationJson {
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+    private static final Pattern SECRET_KEY = Pattern.compile(
+            "(?i)pass|pwd|secret|token|credential|jaas|signature|private|(access|api|account|auth|encryption)[._-]?key|[._-]key$");
+    private static final Pattern SECRET_VALUE =
+            Pattern.compile("(?i)(password|pwd|secret|token|key)\\s*=|:[^/@\\s]*@|bearer\\s|BEGIN .*KEY");
+    private static final ObjectNode SHAPE = readShape();
+
+    private FederationJson() {}
+
+    private static ObjectNode readShape() {
+        try (InputStream in = requireNonNull(FederationJson.class.getResourceAsStream("federation.json"))) {
+            return (ObjectNode) new ObjectMapper().readTree(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static ObjectNode of(MetastoreEntry metastore, boolean isTunnelled, RuntimeStatus.Availability status) {
+        ObjectNode json = SHAPE.deepCopy();
+        metastore.section().values().forEach((key, value) -> {
+            JsonNode node = render(value);
+            // A key that Waggle Dance lacks appears only where it is set.
+            if (!node.isNull()
+                    && (json.has(camelCase(key)) || !metastore.section().lacks(key))) {
+                json.set(camelCase(key), node);
+            }
+        });
+        return json.put("federationType", metastore.isPrimary() ? "PRIMARY" : "FEDERATED")
+                .put("connectionType", isTunnelled ? "TUNNELED" : "DIRECT")
+                .put("status", status.name());
+    }
+
+    private static JsonNode render(Object value) {
+        if (value instanceof Optional<?> optional) {
+            return optional.map(FederationJson::render).orElse(NODES.nullNode());
+        } else if (value instanceof Collection<?> items) {
+            return NODES.arrayNode()
+                    .addAll(items.stream().map(FederationJson::render).toList());
+        } else if (value instanceof Map<?, ?> map) {
+            ObjectNode object = NODES.objectNode();
+            map.forEach((key, item) ->
+                    object.set(key.toString(), isSecret(key, item) ? NODES.textNode(Secret.MASK) : render(item)));
+            return object;
+        } else if (value instanceof Record && !Scalars.isScalar(value.getClass())) {
+            ObjectNode object = NODES.objectNode();
+            for (RecordComponent component : value.getClass().getRecordComponents()) {
+                object.set(component.getName(), render(Binder.valueOf(component, value)));
+            }
+            return object;
+        } else if (value instanceof Boolean || value instanceof Number) {
+            return NODES.pojoNode(value);
+        }
+        return NODES.textNode(value instanceof Duration time ? time.toMillis() + "ms" : value.toString());
+    }
+
+    /** Free-form settings have no types to say which are secret, so this errs towards masking. */
+    private static boolean isSecret(Object key, Object value) {
+        return value instanceof String text
+                && (SECRET_KEY.matcher(key.toString()).find()
+                        || SECRET_VALUE.matcher(text).find());
+    }
+
+    private static String camelCase(String key) {
+        return CaseFormat.LOWER_HYPHEN.to(CaseFormat.LOWER_CAMEL, key);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.wdproxy.runtime.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.wdproxy.spi.http.Route.Response;
+import java.time.Instant;
+
+/** Answers in JSON. */
+final class Responses {
+    static final String JSON = "application/json";
+
+    private Responses() {}
+
+    static Response json(int status, JsonNode body) {
+        return new Response(status, JSON, body.toString());
+    }
+
+    /** With the fields that Waggle Dance's errors have. */
+    static Response error(int status, String error, String path) {
+        return json(
+                status,
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("timestamp", Instant.now().toString())
+                        .put("status", status)
+                        .put("error", error)
+                        .put("path", path));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.wdproxy.runtime.admin;
+
+import dev.wdproxy.runtime.config.AdminSettings;
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Exchange;
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.plugin.Generation;
+import dev.wdproxy.runtime.plugin.Generations;
+import dev.wdproxy.runtime.plugin.Repeater;
+import dev.wdproxy.runtime.plugin.Services;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.metrics.RuntimeStatus.Availability;
+import dev.wdproxy.spi.naming.Names;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_database_args;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Asks every metastore a question that takes its database to answer. An open port proves nothing. */
+public final class StatusPoller implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StatusPoller.class);
+
+    /** Anyone can ask for the status, and must not be able to load the metastores that way. */
+    private static final long FRESH_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final Generations generations;
+    private final Services services;
+    private final Duration delay;
+    private final Repeater repeater;
+    private @Nullable Generation lastPolled;
+    private long lastPollEnded;
+
+    @Inject
+    StatusPoller(Generations generations, Services services, AdminSettings settings) {
+        this.generations = generations;
+        this.services = services;
+        delay = settings.pollingDelay();
+        repeater = new Repeater("wd", () -> generations.with(this::poll), services);
+    }
+
+    void start() {
+        repeater.start(Duration.ZERO, delay);
+    }
+
+    void pollSoon() {
+        Future<?> unused = services.workers().submit(() -> generations.with(this::pollIfStale));
+    }
+
+    /** Polls unless that has just been done. */
+    synchronized Map<String, Availability> pollIfStale(Generation generation) {
+        boolean isFresh = generation == lastPolled && Watchdog.now() - lastPollEnded < FRESH_NANOS;
+        return isFresh ? services.availability() : poll(generation);
+    }
+
+    private synchronized Map<String, Availability> poll(Generation generation) {
+        Map<String, Availability> known = services.availability();
+        known.keySet()
+                .retainAll(generation.metastores().stream()
+                        .map(MetastoreEntry::name)
+                        .toList());
+        generation.metastores().stream()
+                .map(metastore -> CompletableFuture.runAsync(
+                        () -> record(metastore, probe(generation, metastore)), services.workers()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        lastPolled = generation;
+        lastPollEnded = Watchdog.now();
+        return known;
+    }
+
+    /** Returns why it is unavailable, if it is. */
+    private Optional<String> probe(Generation generation, MetastoreEntry metastore) {
+        try (Scratch scratch = new Scratch(services.spill())) {
+            ByteCall call =
+                    ByteCall.of(new get_database_args("default"), new Exchange(new Session(Caller.INTERNAL), scratch));
+            // Time to find the one live server among several.
+            int servers = metastore.uris().map(uris -> uris.addresses().size()).orElse(1);
+            Duration timeout =
+                    metastore.pool().connectTimeout().plus(metastore.latency()).multipliedBy(servers);
+            generation.sendDirectly(call.to(metastore).withTimeout(timeout));
+            return Optional.empty();
+        } catch (NoSuchObjectException answered) {
+            return Optional.empty();
+        } catch (TException e) {
+            // A metastore that authorizes its callers may well refuse wd itself, which takes a working one.
+            String reason = String.valueOf(e.getMessage());
+            boolean refused =
+                    e instanceof MetaException && reason.matches("(?is).*(AccessControl|Authoriz|Permission denied).*");
+            return refused ? Optional.empty() : Optional.of(reason);
+        }
+    }
+
+    private void record(MetastoreEntry metastore, Optional<String> failure) {
+        Availability now = failure.isEmpty() ? Availability.AVAILABLE : Availability.UNAVAILABLE;
+        if (services.availability().put(metastore.name(), now) != now) {
+            LOG.info(
+                    "Metastore '{}' is {}{}",
+                    metastore.name(),
+                    now,
+                    failure.map(reason -> ": " + Names.quoted(reason)).orElse(""));
+        }
+    }
+
+    @Override
+    public void close() {
+        repeater.close();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.wdproxy.runtime.config;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the admin API has done to the federation file's list.
+ *
+ * @param added entries, each as JSON with a {@code federationType}
+ * @param removed the names of entries in the file
+ */
+public record FederationChanges(List<String> added, Set<String> removed) {
+    public static final FederationChanges NONE = new FederationChanges(List.of(), Set.of());
+
+    public FederationChanges {
+        added = List.copyOf(added);
+        removed = Set.copyOf(removed);
+    }
+}
