@@ -1,6 +1,8 @@
 package dev.wdproxy.spi;
 
 import java.util.List;
+import java.util.function.Function;
+import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,14 @@ public interface Reply extends Message<Reply> {
     /** A copy of the whole result, as the method of {@code Iface} returns it; null if there is none. */
     @Nullable
     Object value() throws TException;
+
+    /**
+     * Rebuilds every list of structs of a class, decoding a batch at a time. The mapper may change, drop, add and reorder
+     * the elements of a batch; an empty list is one empty batch. Unknown fields stay with each struct that it returns,
+     * and pass to a copy that has the same key.
+     */
+    <T extends TBase<T, ?>> Reply mapLists(
+            Class<T> type, int batchSize, Function<T, ?> key, Mapper<List<T>, List<T>> mapper) throws TException;
 
     /**
      * Leaves out each row that names an object which does not pass. A notification becomes a placeholder with the same

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.hadoop.hive.metastore.api.NotificationEvent;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
@@ -77,6 +78,13 @@ public final class ByteReply implements Reply {
     @Override
     public <T extends TBase<T, ?>> Reply filter(Class<T> type, Filter<T> filter) throws TException {
         return with(StructWalker.filter(bytes, operation.result(), type, filter, scratch));
+    }
+
+    @Override
+    public <T extends TBase<T, ?>> Reply mapLists(
+            Class<T> type, int batchSize, Function<T, ?> key, Mapper<List<T>, List<T>> mapper) throws TException {
+        Batches<T> batches = new Batches<>(type, batchSize, key, mapper, scratch);
+        return with(StructWalker.eachList(bytes, operation.result(), type, batches::rewrite, scratch));
     }
 
     @Override

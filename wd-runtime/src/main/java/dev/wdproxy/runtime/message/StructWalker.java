@@ -77,8 +77,13 @@ final class StructWalker {
             element.copyTo(out);
             return 1;
         };
-        Predicate<ValueType> isList = value -> value.isSequence() && is(value.element(), shape);
-        return walk(bytes, root, type, scratch, isList, editor -> editor.rewriteList(keep));
+        return eachList(bytes, root, type, editor -> editor.rewriteList(keep), scratch);
+    }
+
+    static <T extends TBase<T, ?>> Bytes eachList(Bytes bytes, Shape root, Class<T> type, Stop stop, Scratch scratch)
+            throws TException {
+        Shape shape = Shape.of(type);
+        return walk(bytes, root, type, scratch, value -> value.isSequence() && is(value.element(), shape), stop);
     }
 
     private static boolean is(ValueType value, Shape shape) {
@@ -137,7 +142,7 @@ final class StructWalker {
 
     /** Deals with the value that comes next. */
     @FunctionalInterface
-    private interface Stop {
+    interface Stop {
         void at(Editor editor) throws TException;
     }
 }

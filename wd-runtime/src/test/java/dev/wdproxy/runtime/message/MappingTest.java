@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -61,6 +62,47 @@ class MappingTest {
         return new Struct()
                 .struct(0, new Struct().text(2, "sales").struct(6, sd).i64(unknownId, 7))
                 .bytes();
+    }
+
+    @Test
+    void batchesKeepUnknownFieldsWithWhatIsChangedMovedOrCopied() throws Exception {
+        List<List<String>> seen = new ArrayList<>();
+
+        Reply mapped = messages.reply(
+                        "get_partitions", partitions(named("a", 1), named("b", 2), named("c", 3), named("d", 4)))
+                .mapLists(Partition.class, 3, Partition::getTableName, batch -> {
+                    seen.add(batch.stream().map(Partition::getTableName).toList());
+                    if (batch.size() == 1) {
+                        return List.of();
+                    }
+                    batch.get(0).setTableName("renamed");
+                    return List.of(batch.get(2).deepCopy(), batch.get(0));
+                });
+
+        assertThat(seen).containsExactly(List.of("a", "b", "c"), List.of("d"));
+        assertThat(((ByteReply) mapped).bytes().toArray()).isEqualTo(partitions(named("c", 3), named("renamed", 1)));
+    }
+
+    @Test
+    void aCopyGetsNoUnknownFieldsIfItsKeyIsShared() throws Exception {
+        Reply mapped = messages.reply("get_partitions", partitions(named("a", 1), named("a", 2)))
+                .mapLists(
+                        Partition.class,
+                        9,
+                        Partition::getTableName,
+                        batch -> List.of(batch.get(1).deepCopy()));
+
+        assertThat(((ByteReply) mapped).bytes().toArray())
+                .isEqualTo(
+                        partitions(new Struct().text(3, "a").i32(4, 0).i32(5, 0).bytes()));
+    }
+
+    private static byte[] named(String table, int unknown) {
+        return new Struct().text(3, table).i32(90, unknown).bytes();
+    }
+
+    private static byte[] partitions(byte[]... elements) {
+        return new Struct().list(0, TType.STRUCT, elements).bytes();
     }
 
     @Test
