@@ -4,6 +4,7 @@ import dev.wdproxy.spi.connect.Endpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,12 @@ public interface Call extends Message<Call> {
      * @throws IllegalArgumentException if the endpoint is another metastore's
      */
     Call via(Endpoint endpoint);
+
+    /**
+     * This call, with some databases left out of its {@link #targets}. For the router, when a call carries another
+     * metastore's names that have passed that one's guards.
+     */
+    Call excusing(Set<String> foreignDatabases);
 
     /** This call, given up as unavailable if its metastore has not answered within that time from now. */
     Call withTimeout(Duration timeout);

@@ -27,7 +27,6 @@ import org.slf4j.LoggerFactory;
 /** One connection to a metastore's server, used by one call at a time. */
 final class BackendConnection {
     private static final Logger LOG = LoggerFactory.getLogger(BackendConnection.class);
-    private static final int BUFFER_SIZE = 32 * 1024;
 
     final MetastoreUris.Address address;
     final Session.Identity identity;
@@ -55,7 +54,7 @@ final class BackendConnection {
         this.address = address;
         this.identity = identity;
         this.socket = socket;
-        stream = new ThriftStream(socket.input(), socket.output(), dialect, BUFFER_SIZE);
+        stream = new ThriftStream(socket.input(), socket.output(), dialect, Bytes.CHUNK);
         watch = watchdog.watch(() -> closeSocket(socket));
     }
 

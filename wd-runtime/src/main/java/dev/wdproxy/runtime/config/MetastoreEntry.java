@@ -43,7 +43,7 @@ public final class MetastoreEntry implements Metastore {
         all.putAll(keys.configurationProperties());
         properties = Map.copyOf(all);
         hive = HiveProperties.read(server.configurationProperties(), keys.configurationProperties(), section);
-        pool = keys.connectionPool().orElse(server.connectionPool());
+        pool = keys.connectionPool().over(server.connectionPool());
     }
 
     /** The names in the files, whatever the admin API has done. */
@@ -141,7 +141,27 @@ public final class MetastoreEntry implements Metastore {
             Optional<MetastoreUris> remoteMetaStoreUris,
             @Default("0") int latency,
             Map<String, String> configurationProperties,
-            Optional<ServerSettings.ConnectionPool> connectionPool) {}
+            PoolOverrides connectionPool) {}
+
+    /** Each key that is given takes the place of the server file's. */
+    public record PoolOverrides(
+            Optional<Integer> maxConnections,
+            Optional<Duration> connectTimeout,
+            Optional<Duration> waitTimeout,
+            Optional<Duration> idleTimeout) {
+        public PoolOverrides {
+            ServerSettings.ConnectionPool.validate(
+                    maxConnections.orElse(1), connectTimeout.orElse(Duration.ofSeconds(1)));
+        }
+
+        ServerSettings.ConnectionPool over(ServerSettings.ConnectionPool server) {
+            return new ServerSettings.ConnectionPool(
+                    maxConnections.orElse(server.maxConnections()),
+                    connectTimeout.orElse(server.connectTimeout()),
+                    waitTimeout.orElse(server.waitTimeout()),
+                    idleTimeout.orElse(server.idleTimeout()));
+        }
+    }
 
     /** What an entry of the admin API says it is. */
     public enum Type {

@@ -59,6 +59,10 @@ public record ServerSettings(
             @Default("20s") Duration waitTimeout,
             @Default("5m") Duration idleTimeout) {
         public ConnectionPool {
+            validate(maxConnections, connectTimeout);
+        }
+
+        static void validate(int maxConnections, Duration connectTimeout) {
             require(maxConnections > 0, "max-connections must be at least 1");
             require(!connectTimeout.isZero(), "connect-timeout must be above 0");
         }

@@ -7,6 +7,7 @@ import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Shape;
 import dev.wdproxy.spi.operation.ValueType;
 import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.protocol.TType;
 
 /**
@@ -22,7 +23,11 @@ final class ArgumentCheck {
     }
 
     static void check(Bytes arguments, Shape shape) throws TException {
-        new ArgumentCheck(arguments.open()).struct(shape, 1);
+        try {
+            new ArgumentCheck(arguments.open().refusingUuids()).struct(shape, 1);
+        } catch (TProtocolException e) {
+            throw new CallRefusedException("the request cannot be read: " + e.getMessage());
+        }
     }
 
     private void struct(Shape declared, int depth) throws TException {
@@ -78,8 +83,26 @@ final class ArgumentCheck {
                 value(owner, field, type.element(), Input.deeper(depth));
             }
         } else {
+            long start = in.position();
             in.skip(type.wire(), depth);
+            long limit = maxLength(field);
+            if (in.position() - start - Integer.BYTES > limit) {
+                throw refusal(owner, field.name(), "is longer than " + limit + " bytes");
+            }
         }
+    }
+
+    /** Names are the only texts that wd holds in memory. */
+    private static long maxLength(Field field) {
+        if (field.role() == null) {
+            return Long.MAX_VALUE;
+        }
+        return switch (field.role()) {
+            case DATABASE, TABLE, CATALOG, QUALIFIED_TABLE -> 1024;
+            case DATABASE_PATTERN -> 64 * 1024;
+            case WRITE_IDS, TABLE_JSON, PARTITION_JSON, EVENT_MESSAGE -> 8 * 1024 * 1024;
+            case TABLE_PATTERN, TRANSACTION, LOCK_TYPE, LOCK_OPERATION, UNNAMED_WRITE -> Long.MAX_VALUE;
+        };
     }
 
     private static CallRefusedException refusal(Shape shape, String field, String fault) {

@@ -7,7 +7,9 @@ import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Role;
+import dev.wdproxy.spi.operation.Trait;
 import java.util.List;
+import java.util.Set;
 import org.apache.thrift.TException;
 
 /** A call's arguments with canonical names, and what they name. Guards and metastores see the same names. */
@@ -23,7 +25,22 @@ record Arguments(Operation operation, Bytes bytes, List<Target> targets, Survey 
         boolean writes = operation.kind() != Kind.READ && operation.action() != Action.LOCK;
         Survey survey = Survey.ofCall(writes);
         Bytes canonical = NameWalker.walk(bytes, operation.arguments(), survey, scratch);
-        return new Arguments(operation, canonical, survey.targets(null), survey);
+        List<Target> targets = survey.targets(null);
+        return new Arguments(
+                operation, canonical, operation.is(Trait.CUTS_AT_DOT) ? cutAtDot(targets) : targets, survey);
+    }
+
+    private static List<Target> cutAtDot(List<Target> targets) {
+        return targets.stream()
+                .map(target -> target.table() == null
+                        ? target
+                        : new Target(
+                                target.catalog(),
+                                target.database(),
+                                target.table().split("\\.", -1)[0].trim(),
+                                target.isWritten()))
+                .distinct()
+                .toList();
     }
 
     Arguments visit(NameVisitor visitor, Scratch scratch) throws TException {
@@ -48,13 +65,15 @@ record Arguments(Operation operation, Bytes bytes, List<Target> targets, Survey 
                 scratch);
     }
 
+    Arguments excusing(Set<String> databases) {
+        List<Target> kept = targets.stream()
+                .filter(target -> !databases.contains(target.database()))
+                .toList();
+        return new Arguments(operation, bytes, kept, survey);
+    }
+
     boolean writesNamed() {
-        for (Target target : targets) {
-            if (target.isWritten()) {
-                return true;
-            }
-        }
-        return false;
+        return survey.writesNamed();
     }
 
     boolean writesUnnamed() {

@@ -17,6 +17,7 @@ import dev.wdproxy.spi.operation.Operations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
@@ -194,6 +195,11 @@ public final class ByteCall implements Call {
                     "the call is already routed to " + route.metastore().name());
         }
         return new ByteCall(arguments, exchange, route.to(metastore));
+    }
+
+    @Override
+    public Call excusing(Set<String> foreignDatabases) {
+        return with(arguments.excusing(foreignDatabases));
     }
 
     @Override

@@ -26,7 +26,8 @@ public final class Failures {
         String text = EXCEPTION_CLASS
                 .matcher(verb + operation + ": " + failure.getMessage())
                 .replaceAll(" error");
-        return operation.declares(MetaException.class)
+        // Where versions disagree on the slots, some clients would skip a MetaException, and see no reason at all.
+        return operation.declares(MetaException.class) && operation.result().olderForm() == null
                 ? new MetaException(text)
                 : new TApplicationException(TApplicationException.INVALID_PROTOCOL, text);
     }

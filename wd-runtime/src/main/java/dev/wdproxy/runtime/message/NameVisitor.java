@@ -25,6 +25,9 @@ interface NameVisitor {
 
     default void leave() {}
 
+    /** A qualified name has more than one dot, which Hive reads in different ways in different places. */
+    default void ambiguous(Field field, String text) throws TException {}
+
     /** A field with a role that is no name. The value is that of an integer, and 1 for anything else that is set. */
     default void fact(Role role, long value) {}
 }

@@ -14,19 +14,19 @@ final class QualifiedNames {
     private QualifiedNames() {}
 
     static String visitOne(String text, Field field, NameVisitor visitor) throws TException {
-        int tableDot = text.lastIndexOf('.');
-        if (tableDot < 0) {
+        int dot = text.indexOf('.');
+        if (dot < 0) {
             return text;
         }
-        // Hive reads three parts as catalog.database.table.
-        int catalogDot = text.lastIndexOf('.', tableDot - 1);
+        if (dot != text.lastIndexOf('.')) {
+            visitor.ambiguous(field, text);
+        }
         visitor.enter(field.referenced());
-        String catalog =
-                catalogDot < 0 ? "" : detail(Role.CATALOG, text.substring(0, catalogDot), field, visitor) + ".";
-        String database = visitor.name(Role.DATABASE, field, text.substring(catalogDot + 1, tableDot));
-        String table = detail(Role.TABLE, text.substring(tableDot + 1), field, visitor);
+        String database = visitor.name(Role.DATABASE, field, text.substring(0, dot));
+        String table = text.substring(dot + 1);
+        String name = database + "." + (visitor.wantsDetails() ? visitor.name(Role.TABLE, field, table) : table);
         visitor.leave();
-        return catalog + database + "." + table;
+        return name;
     }
 
     static String visitWriteIds(String text, Field field, NameVisitor visitor) throws TException {
@@ -36,9 +36,5 @@ final class QualifiedNames {
             names.appendReplacement(changed, Matcher.quoteReplacement(visitOne(names.group(), field, visitor)));
         }
         return names.appendTail(changed).toString();
-    }
-
-    private static String detail(Role role, String text, Field field, NameVisitor visitor) throws TException {
-        return visitor.wantsDetails() ? visitor.name(role, field, text) : text;
     }
 }

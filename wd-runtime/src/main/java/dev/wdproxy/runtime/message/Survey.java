@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what a message names. In a call's arguments it also makes each name canonical. */
 final class Survey implements NameVisitor {
-    private static final int MAX_NAME_LENGTH = 1024;
 
     private final boolean isCall;
     private final boolean writes;
@@ -31,6 +30,7 @@ final class Survey implements NameVisitor {
     private @Nullable String pattern;
     private boolean hasMarkers;
     private boolean inTransaction;
+    private boolean writesNamed;
     private boolean writesUnnamed;
 
     private Survey(boolean isCall, boolean writes) {
@@ -59,9 +59,6 @@ final class Survey implements NameVisitor {
     @Override
     public String name(Role role, Field field, String text) throws CallRefusedException {
         Frame current = current();
-        if (isCall && role != Role.DATABASE_PATTERN && text.length() > MAX_NAME_LENGTH) {
-            throw new CallRefusedException(field.name() + " is longer than " + MAX_NAME_LENGTH + " characters");
-        }
         if (role == Role.CATALOG) {
             current.catalog = Names.canonical(text);
             noteCatalog(current.catalog);
@@ -85,6 +82,13 @@ final class Survey implements NameVisitor {
             current.named(field).database = marked;
         }
         return isCall ? marked.toString() : text;
+    }
+
+    @Override
+    public void ambiguous(Field field, String text) throws CallRefusedException {
+        if (isCall) {
+            throw new CallRefusedException(field.name() + " " + Names.quoted(text) + " is not database.table");
+        }
     }
 
     private void noteCatalog(@Nullable String catalog) {
@@ -141,6 +145,7 @@ final class Survey implements NameVisitor {
     private void add(Target target, int rank) {
         if (!target.database().isEmpty()) {
             targets.add(target);
+            writesNamed |= target.isWritten();
             if (rank < subjectRank) {
                 subject = target;
                 subjectRank = rank;
@@ -188,6 +193,10 @@ final class Survey implements NameVisitor {
 
     boolean inTransaction() {
         return inTransaction;
+    }
+
+    boolean writesNamed() {
+        return writesNamed;
     }
 
     boolean writesUnnamed() {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One complete value in Thrift's binary protocol, in memory or in a spill file. Immutable, and safe on any thread. */
 public final class Bytes {
-    static final int CHUNK = 64 * 1024;
+    /** The most that is read or written at once: the JDK keeps a direct buffer of that size for each client's thread. */
+    public static final int CHUNK = 16 * 1024;
 
     private final byte[] array;
     private final @Nullable FileChannel file;
@@ -67,7 +68,9 @@ public final class Bytes {
 
     void writeTo(OutputStream stream) throws IOException {
         if (file == null) {
-            stream.write(array, 0, (int) size);
+            for (int at = 0; at < size; at += CHUNK) {
+                stream.write(array, at, (int) Math.min(CHUNK, size - at));
+            }
             return;
         }
         InputStream in = new FileStream(file);

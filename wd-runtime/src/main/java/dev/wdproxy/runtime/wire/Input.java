@@ -28,6 +28,7 @@ public final class Input {
     private long allowance;
     private @Nullable Output copy;
     private int copyFrom;
+    private boolean takesUuids = true;
 
     Input(byte[] array, int size) {
         stream = null;
@@ -213,15 +214,28 @@ public final class Input {
         next += (int) left;
     }
 
-    private static int width(byte type) throws TProtocolException {
+    private int width(byte type) throws TProtocolException {
         return switch (type) {
             case TType.BOOL, TType.BYTE -> 1;
             case TType.I16 -> 2;
             case TType.I32 -> 4;
             case TType.I64, TType.DOUBLE -> 8;
-            case TType.UUID -> 16;
+            case TType.UUID -> uuidWidth();
             default -> throw unknownType(type);
         };
+    }
+
+    private int uuidWidth() throws TProtocolException {
+        if (!takesUuids) {
+            throw new TProtocolException(TProtocolException.INVALID_DATA, "it holds a UUID, which no metastore takes");
+        }
+        return 16;
+    }
+
+    /** Older Thrift libraries skip no bytes for a UUID, and would read its 16 as further fields. */
+    public Input refusingUuids() {
+        takesUuids = false;
+        return this;
     }
 
     static TProtocolException unknownType(byte type) {

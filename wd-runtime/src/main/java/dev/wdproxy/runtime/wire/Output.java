@@ -116,7 +116,7 @@ public final class Output {
                 file = scratch.newFile();
             }
             scratch.reserve(growth);
-            // In pieces: the JDK keeps, for each thread, a direct buffer as large as its largest write.
+
             for (int end = bytes.limit(); bytes.position() < end; ) {
                 bytes.limit(Math.min(end, bytes.position() + Bytes.CHUNK));
                 file.write(bytes, position + bytes.position());

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.primitives.Bytes;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Target;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.AddForeignKeyRequest;
 import org.apache.hadoop.hive.metastore.api.CommitTxnKeyValue;
 import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
@@ -168,5 +170,34 @@ class ArgumentsTest {
                                         .bytes())
                         .targets())
                 .hasSize(1);
+    }
+
+    @Test
+    void aUuidIsRefusedBecauseOlderMetastoresWouldReadItsBytesAsFields() {
+        byte[] hidden = Arrays.copyOf(new Struct().text(1, "protected").bytes(), 16);
+        byte[] open = new Struct().text(1, "main").bytes();
+        byte[] arguments =
+                Bytes.concat(Arrays.copyOf(open, open.length - 1), new byte[] {TType.UUID, 0, 99}, hidden, new byte[1]);
+
+        assertThatThrownBy(() -> messages.call("drop_database", arguments))
+                .isInstanceOf(CallRefusedException.class)
+                .hasMessageContaining("UUID");
+    }
+
+    @Test
+    void anOverlongNameIsRefusedBeforeItIsRead() {
+        assertThatThrownBy(() -> messages.call(
+                        "get_database", new Struct().text(1, "x".repeat(1025)).bytes()))
+                .hasMessage("field name of get_database_args is longer than 1024 bytes");
+    }
+
+    @Test
+    void dotsAreReadAsHiveReadsThemOrRefused() throws Exception {
+        assertThat(messages.call(new ThriftHiveMetastore.get_fields_args("sales", "secret.x_public"))
+                        .targets())
+                .containsExactly(new Target("hive", "sales", "secret", false));
+        assertThatThrownBy(() -> messages.call(new ThriftHiveMetastore.get_valid_write_ids_args(
+                        new GetValidWriteIdsRequest(List.of("hr.main.x")))))
+                .hasMessageContaining("is not database.table");
     }
 }

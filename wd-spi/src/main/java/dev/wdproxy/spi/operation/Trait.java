@@ -10,6 +10,8 @@ public enum Trait {
     CREATING,
     /** Without a database it answers for all of them, and the answer does not say which is which. */
     UNLABELLED,
+    /** Hive reads its table's name only up to the first dot. */
+    CUTS_AT_DOT,
     /** The client waits for no reply. */
     ONEWAY
 }

@@ -172,4 +172,30 @@ class OperationsTest {
             shape.fields().forEach(field -> collect(field.type().innerStruct(), shapes));
         }
     }
+
+    /** A second opinion, by name: a write marked as a read would pass every test that is driven by the table. */
+    @Test
+    void onlyWhatSoundsLikeAReadIsOneAndLittleElseIsResent() {
+        Pattern soundsLikeARead = Pattern.compile("(get|fetch_|find_|is[A-Z]|list_|show_|partition_name_).*");
+
+        assertThat(Operations.all().stream()
+                        .filter(operation -> operation.kind() == Kind.READ)
+                        .map(Operation::name)
+                        .filter(soundsLikeARead.asMatchPredicate().negate()))
+                .containsExactlyInAnyOrder("translate_table_dryrun", "validate_resource_plan", "aliveSince");
+        assertThat(Operations.all().stream()
+                        .filter(operation -> operation.kind() != Kind.READ && operation.is(Trait.RESENDABLE))
+                        .map(Operation::name))
+                .containsExactlyInAnyOrder(
+                        "get_token",
+                        "get_master_keys",
+                        "get_all_token_identifiers",
+                        "get_dataconnector_req",
+                        "setMetaConf",
+                        "flushCache",
+                        "check_lock",
+                        "heartbeat",
+                        "heartbeat_txn_range",
+                        "heartbeat_lock_materialization_rebuild");
+    }
 }

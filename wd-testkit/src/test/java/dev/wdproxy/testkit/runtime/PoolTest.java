@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.apache.thrift.TApplicationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -151,5 +152,25 @@ class PoolTest {
 
         assertThat(second.direct().get_all_databases()).contains("two");
         assertThat(first.receivedCalls()).isEmpty();
+    }
+
+    @Test
+    void anEntryOverridesTheServersPoolKeysOneByOne() throws Exception {
+        proxy.server("connection-pool: {idle-timeout: 1ms}")
+                .primary("a", first.uri(), "connection-pool: {max-connections: 8}");
+        proxy.client().get_database("one");
+
+        Threads.await(() -> first.openConnections() == 0);
+    }
+
+    @Test
+    void whereVersionsDisagreeOnTheSlotsTheReasonComesAsAnApplicationError() {
+        first.stop();
+
+        assertThatThrownBy(() -> proxy.client().get_partition_names("one", "t", (short) -1))
+                .isInstanceOfSatisfying(
+                        TApplicationException.class,
+                        e -> assertThat(e.getType()).isEqualTo(TApplicationException.INVALID_PROTOCOL))
+                .hasMessageContaining("'a' is unavailable");
     }
 }

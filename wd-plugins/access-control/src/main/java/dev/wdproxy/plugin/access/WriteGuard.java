@@ -10,7 +10,13 @@ import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Kind;
+import java.util.List;
 import java.util.function.Predicate;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
+import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.show_locks_args;
+import org.apache.hadoop.hive.metastore.api.UnlockRequest;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +51,9 @@ record WriteGuard(
                         "does not have " + Names.quoted(target.database()) + " in its writable-database-white-list");
             }
         }
+        if (action == Action.UNLOCK && actsOnWritersLock(call)) {
+            requireWhitelistedLock(call, chain);
+        }
         Reply reply = chain.proceed(call);
         if (action == Action.DROP_DATABASE && created != null) {
             created.remove(call.targets().get(0));
@@ -57,6 +66,24 @@ record WriteGuard(
         return !metastore.isPrimary()
                 && call.operation().kind() == Kind.TRANSACTION
                 && call.targets().isEmpty();
+    }
+
+    /** Ids count from 1, so without this anyone could release a lock that a direct writer holds on any database. */
+    private void requireWhitelistedLock(Call call, Chain chain) throws TException {
+        List<Long> ids = call.find(UnlockRequest.class).stream()
+                .map(UnlockRequest::getLockid)
+                .toList();
+        List<ShowLocksResponseElement> parts = chain.proceed(
+                        call.withArguments(new show_locks_args(new ShowLocksRequest())))
+                .filter(ShowLocksResponseElement.class, part -> ids.contains(part.getLockid()))
+                .find(ShowLocksResponseElement.class);
+        // A writer's lock may also read databases that it could not write.
+        Predicate<ShowLocksResponseElement> writable = part -> whitelist.test(Names.canonical(part.getDbname()));
+        boolean couldBeTakenHere = parts.stream().anyMatch(writable)
+                && parts.stream().allMatch(writable.or(part -> part.getType() == LockType.SHARED_READ));
+        if (!parts.isEmpty() && !couldBeTakenHere) {
+            throw refusal("holds that lock on a database outside its writable-database-white-list");
+        }
     }
 
     /** Only a confirmed creation counts: asking for a name that exists must not make it writable. */

@@ -1,6 +1,7 @@
 package dev.wdproxy.plugin.resolver;
 
 import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,5 +67,15 @@ final class Federation {
             }
             return rival;
         });
+    }
+
+    /** What a federated database is called in locks on the primary: the same whichever alias was used. */
+    String firstName(Member owner, String ownName, Target asked) throws TException {
+        List<String> names = listedNames(owner, ownName, ownership.rivals(asked.catalog(), false));
+        return names.isEmpty() ? asked.database() : names.get(0);
+    }
+
+    boolean hasPrimary() {
+        return primary != null;
     }
 }

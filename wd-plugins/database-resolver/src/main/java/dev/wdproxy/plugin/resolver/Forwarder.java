@@ -12,15 +12,20 @@ import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.naming.Visibility;
 import dev.wdproxy.spi.operation.Action;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.thrift.TException;
 
 /** Sends a call to the one metastore that owns what it names, in that metastore's names, and renames the reply back. */
 record Forwarder(Federation federation) implements Interceptor {
+    private static final Set<Action> EVENT_READS =
+            EnumSet.of(Action.GET_NEXT_NOTIFICATION, Action.GET_NOTIFICATION_EVENTS_COUNT);
+
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
         return route(call, owner -> forward(call, owner, chain));
@@ -61,6 +66,10 @@ record Forwarder(Federation federation) implements Interceptor {
         if (call.inTransaction() && !owner.isPrimary()) {
             throw new CallRefusedException(
                     "transactions live on the primary, so this one cannot act on metastore " + owner);
+        }
+        if (EVENT_READS.contains(call.operation().action()) && !owner.isPrimary()) {
+            throw new CallRefusedException(
+                    "event ids are the primary's, so they cannot select events of metastore " + owner);
         }
         Call outgoing =
                 renames ? call.renameDatabases(name -> owner.ownName(name).orElseThrow()) : call;

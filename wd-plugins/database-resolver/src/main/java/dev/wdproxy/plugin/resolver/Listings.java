@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.wdproxy.plugin.resolver.DatabaseResolver.OnUnreachable;
 import dev.wdproxy.plugin.resolver.DatabaseResolver.ServerKeys;
 import dev.wdproxy.spi.Call;
-import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.MetastoreUnavailableException;
@@ -22,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.GetDatabaseObjectsResponse;
 import org.apache.hadoop.hive.metastore.api.MetaException;
@@ -34,8 +34,8 @@ import org.slf4j.LoggerFactory;
 final class Listings implements Interceptor {
     private static final Logger LOG = LoggerFactory.getLogger(Listings.class);
 
-    /** Matching costs the pattern's length for each name. */
-    private static final int MAX_PATTERN_LENGTH = 64 * 1024;
+    /** How Hive reports that it cannot reach its own database. */
+    private static final Pattern DATASTORE_FAILURE = Pattern.compile("JDO|SQL|Nucleus");
 
     private final Federation federation;
     private final ServerKeys keys;
@@ -49,9 +49,6 @@ final class Listings implements Interceptor {
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
-        if (call.databasePattern().orElse("").length() > MAX_PATTERN_LENGTH) {
-            throw new CallRefusedException("the pattern is longer than " + MAX_PATTERN_LENGTH + " characters");
-        }
         HivePattern pattern = call.databasePattern().map(HivePattern::parse).orElse(HivePattern.ALL);
         List<Part> parts = plan(call, pattern);
         if (parts.isEmpty()) {
@@ -132,7 +129,10 @@ final class Listings implements Interceptor {
     /** A refusal, or a method that a metastore lacks, would recur on every listing, and must not pass for an outage. */
     private static boolean isOutage(TException failure) {
         return failure instanceof MetastoreUnavailableException
-                || failure instanceof MetaException
+                || (failure instanceof MetaException
+                        && DATASTORE_FAILURE
+                                .matcher(String.valueOf(failure.getMessage()))
+                                .find())
                 || (failure instanceof TApplicationException e && e.getType() == TApplicationException.INTERNAL_ERROR);
     }
 

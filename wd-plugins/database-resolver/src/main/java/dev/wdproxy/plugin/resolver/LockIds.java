@@ -3,10 +3,14 @@ package dev.wdproxy.plugin.resolver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Reply;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
+import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +45,28 @@ final class LockIds {
         return byTag.get(clientId >> ID_BITS);
     }
 
-    static long toClient(Member issuer, long ownId) {
+    private static long toClient(Member issuer, long ownId) {
         return ownId <= 0 ? ownId : (tagOf(issuer) << ID_BITS) | ownId;
     }
 
     static long toOwn(long clientId) {
         return clientId & ((1L << ID_BITS) - 1);
+    }
+
+    static Reply toClient(Reply reply, Member issuer) throws TException {
+        if (issuer.isPrimary()) {
+            return reply;
+        }
+        return reply.map(LockResponse.class, lock -> {
+                    lock.setLockid(toClient(issuer, lock.getLockid()));
+                    return lock;
+                })
+                .map(ShowLocksResponseElement.class, lock -> {
+                    lock.setLockid(toClient(issuer, lock.getLockid()));
+                    if (lock.isSetBlockedByExtId()) {
+                        lock.setBlockedByExtId(toClient(issuer, lock.getBlockedByExtId()));
+                    }
+                    return lock;
+                });
     }
 }

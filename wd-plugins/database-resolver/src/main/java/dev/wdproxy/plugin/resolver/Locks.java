@@ -2,6 +2,7 @@ package dev.wdproxy.plugin.resolver;
 
 import dev.wdproxy.plugin.resolver.DatabaseResolver.LockRouting;
 import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.PluginContext;
@@ -12,14 +13,12 @@ import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Operation;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
-import org.apache.hadoop.hive.metastore.api.LockResponse;
-import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.thrift.TException;
 
 /**
@@ -34,12 +33,14 @@ final class Locks implements Interceptor {
     private final Forwarder forwarder;
     private final LockRouting routing;
     private final LockIds ids;
+    private final LockListing listing;
 
     Locks(Federation federation, Forwarder forwarder, LockRouting routing, PluginContext context) {
         this.federation = federation;
         this.forwarder = forwarder;
         this.routing = routing;
         ids = new LockIds(federation.members, context);
+        listing = new LockListing(federation, forwarder);
     }
 
     static boolean handles(Operation operation) {
@@ -48,18 +49,24 @@ final class Locks implements Interceptor {
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
+        for (LockComponent component : call.find(LockComponent.class)) {
+            // Hive would take it as part of the name, and the lock would exclude nobody.
+            if (component.getDbname().startsWith("@")) {
+                throw new CallRefusedException("locks know no catalogs: write the database's name without @catalog#");
+            }
+        }
         return switch (call.operation().action()) {
             case LOCK ->
                 call.writes() && !call.inTransaction() && routing == LockRouting.OWNER
                         ? onOwner(call, chain)
                         : onPrimary(call, chain);
-            case SHOW_LOCKS -> onOwner(call, chain);
+            case SHOW_LOCKS -> listing.intercept(call, chain);
             default -> byId(call, chain);
         };
     }
 
     private Reply onOwner(Call call, Chain chain) throws TException {
-        return forwarder.route(call, owner -> withClientIds(forwarder.forward(call, owner, chain), owner));
+        return forwarder.route(call, owner -> LockIds.toClient(forwarder.forward(call, owner, chain), owner));
     }
 
     /** On the primary, another metastore's database goes by the first of its clients' names, so that aliases exclude. */
@@ -73,7 +80,8 @@ final class Locks implements Interceptor {
                 return Visibility.hidden(call, target);
             }
             owners.put(target.database(), owner);
-            onPrimary.put(target.database(), owner.isPrimary() ? own.get() : listedName(owner, own.get(), target));
+            onPrimary.put(
+                    target.database(), owner.isPrimary() ? own.get() : federation.firstName(owner, own.get(), target));
         }
         for (Member owner : new LinkedHashSet<>(owners.values())) {
             if (!owner.isPrimary()) {
@@ -82,13 +90,13 @@ final class Locks implements Interceptor {
                         .to(owner.metastore));
             }
         }
-        return chain.proceed(
-                call.renameDatabases(name -> onPrimary.getOrDefault(name, name)).to(federation.primary().metastore));
-    }
-
-    private String listedName(Member owner, String own, Target asked) throws TException {
-        List<String> names = federation.listedNames(owner, own, federation.ownership.rivals(asked.catalog(), false));
-        return names.isEmpty() ? asked.database() : names.get(0);
+        Set<String> foreign = new HashSet<>(onPrimary.values());
+        owners.entrySet().stream()
+                .filter(entry -> entry.getValue().isPrimary())
+                .forEach(own -> foreign.remove(onPrimary.get(own.getKey())));
+        return chain.proceed(call.renameDatabases(name -> onPrimary.getOrDefault(name, name))
+                .excusing(foreign)
+                .to(federation.primary().metastore));
     }
 
     private Reply byId(Call call, Chain chain) throws TException {
@@ -96,23 +104,6 @@ final class Locks implements Interceptor {
         if (issuer == null) {
             return forwarder.intercept(call, chain);
         }
-        return withClientIds(forwarder.forward(LockIdField.change(call, LockIds::toOwn), issuer, chain), issuer);
-    }
-
-    private static Reply withClientIds(Reply reply, Member issuer) throws TException {
-        if (issuer.isPrimary()) {
-            return reply;
-        }
-        return reply.map(LockResponse.class, lock -> {
-                    lock.setLockid(LockIds.toClient(issuer, lock.getLockid()));
-                    return lock;
-                })
-                .map(ShowLocksResponseElement.class, lock -> {
-                    lock.setLockid(LockIds.toClient(issuer, lock.getLockid()));
-                    if (lock.isSetBlockedByExtId()) {
-                        lock.setBlockedByExtId(LockIds.toClient(issuer, lock.getBlockedByExtId()));
-                    }
-                    return lock;
-                });
+        return LockIds.toClient(forwarder.forward(LockIdField.change(call, LockIds::toOwn), issuer, chain), issuer);
     }
 }

@@ -2,7 +2,9 @@ package dev.wdproxy.plugin.resolver;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
@@ -75,18 +77,25 @@ class EveryMethodTest {
     void soDoesAFederatedMetastoreAndThePrimarySeesNothing() throws Exception {
         proxy.primary("a", a.uri()).federated("b", b.uri());
         Samples client = new Samples("b_sales", "t", TEXT);
+        a.answer(client::result);
         RawClient connection = proxy.rawClient();
         List<Operation> named =
                 forwarded().stream().filter(EveryMethodTest::takesNames).toList();
 
         for (Operation operation : named) {
+            if (Set.of("get_next_notification", "get_notification_events_count").contains(operation.name())) {
+                assertThatThrownBy(() -> connection.call(operation.name(), client.arguments(operation)))
+                        .hasMessageContaining("event ids are the primary's");
+                continue;
+            }
             byte[] result = connection.call(operation.name(), client.arguments(operation));
 
             assertThat(b.takeCalls())
                     .as(operation.name())
                     .singleElement()
                     .satisfies(call -> assertSame(operation, call.arguments(), OWN.arguments(operation)));
-            assertThat(a.takeCalls()).as(operation.name()).isEmpty();
+            // Readers' locks on a federated table are on the primary.
+            assertThat(a.takeCalls()).as(operation.name()).hasSize(operation.action() == Action.SHOW_LOCKS ? 1 : 0);
             if (Locks.handles(operation) || operation.result().contains(LockResponse.class)) {
                 // The ids differ, by design.
                 assertThat(text(result).replace(TEXT, "")).as(operation.name()).doesNotContainPattern("(?<!b_)sales");

@@ -135,4 +135,48 @@ class LocksTest {
                 .hasMessageContaining("transactions live on the primary");
         assertThat(b.receivedCalls()).isEmpty();
     }
+
+    @Test
+    void showLocksHasAFederatedTablesLocksFromBothPlaces() throws Exception {
+        Iface client = proxy.client();
+        long reader = client.lock(lock(LockType.SHARED_READ, "b_sales")).getLockid();
+        long writer = client.lock(lock(LockType.EXCLUSIVE, "b_sales")).getLockid();
+        ShowLocksRequest show = new ShowLocksRequest();
+
+        assertThat(client.show_locks(show).getLocks())
+                .map(lock -> lock.getLockid() + lock.getDbname())
+                .containsExactly(reader + "b_sales");
+        show.setDbname("b_sales");
+        assertThat(client.show_locks(show).getLocks())
+                .map(lock -> lock.getLockid() + lock.getDbname())
+                .containsExactlyInAnyOrder(reader + "b_sales", writer + "b_sales");
+        proxy.federated("b", b.uri(), "mapped-databases: []").reload();
+        assertThat(client.show_locks(new ShowLocksRequest()).getLocks()).isEmpty();
+    }
+
+    @Test
+    void onThePrimaryEachComponentIsJudgedByItsOwnersWhitelist() throws Exception {
+        proxy.server("database-resolution: PREFIXED", "lock-routing: primary")
+                .primary("a", a.uri(), WRITABLE.replace("[sales]", "[main]"));
+        Iface client = proxy.client();
+
+        assertThat(client.lock(lock(LockType.EXCLUSIVE, "b_sales", "main")).getState())
+                .isEqualTo(LockState.ACQUIRED);
+        assertThatThrownBy(() -> client.lock(lock(LockType.EXCLUSIVE, "b_hr")))
+                .hasMessageContaining("'b' does not have 'hr'");
+        assertThatThrownBy(() -> client.lock(lock(LockType.EXCLUSIVE, "b_sales", "default")))
+                .hasMessageContaining("'a' does not have 'default'");
+        assertThatThrownBy(() -> client.lock(lock(LockType.EXCLUSIVE, "@hive#b_hr")))
+                .hasMessageContaining("locks know no catalogs");
+    }
+
+    @Test
+    void aDirectWritersLockOffTheWhitelistCannotBeReleasedByGuessingItsId() throws Exception {
+        Iface client = proxy.client();
+        long mine = client.lock(lock(LockType.EXCLUSIVE, "b_sales")).getLockid();
+        b.direct().lock(lock(LockType.EXCLUSIVE, "hr"));
+
+        assertThatThrownBy(() -> client.unlock(new UnlockRequest(mine + 1)))
+                .hasMessageContaining("outside its writable-database-white-list");
+    }
 }

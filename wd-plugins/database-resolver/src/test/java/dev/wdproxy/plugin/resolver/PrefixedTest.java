@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.Function;
 import org.apache.hadoop.hive.metastore.api.FunctionType;
@@ -258,5 +260,23 @@ class PrefixedTest {
         assertThatThrownBy(proxy::start)
                 .hasMessageContainingAll(
                         "'' is already the prefix of 'a'", "'my store_', made from the name, may hold only");
+    }
+
+    @Test
+    void onlyAnOutageIsLeftOutOfAListingAndItIsCounted() throws Exception {
+        AtomicReference<RuntimeStatus> status = new AtomicReference<>();
+        proxy.federated("b", b.uri())
+                .primary("a", a.uri())
+                .plugins(new DatabaseResolver(), context -> status.set(context.status()));
+        Iface client = proxy.client();
+
+        b.on("get_all_databases").fail(new MetaException("Permission denied"));
+        assertThatThrownBy(client::get_all_databases).hasMessage("Permission denied");
+        b.on("get_all_databases").fail(new MetaException("javax.jdo.JDODataStoreException: connection refused"));
+        assertThat(client.get_all_databases()).containsExactly("default", "main");
+        assertThat(status.get().counters())
+                .filteredOn(count -> count.name().equals("partial_listings"))
+                .singleElement()
+                .returns(Map.of(List.of("b"), 1L), RuntimeStatus.Count::series);
     }
 }
