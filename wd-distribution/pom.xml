@@ -26,6 +26,18 @@
     </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-mapped-tables</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-name-mapping</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
       <artifactId>wd-database-resolver</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

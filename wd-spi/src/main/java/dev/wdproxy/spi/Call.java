@@ -63,6 +63,11 @@ public interface Call extends Message<Call> {
      */
     Call excusing(Set<String> foreignDatabases);
 
+    /** This read, as one that a decision rests on: no cache, replica or filter may answer in the metastore's place. */
+    Call authoritative();
+
+    boolean isAuthoritative();
+
     /** This call, given up as unavailable if its metastore has not answered within that time from now. */
     Call withTimeout(Duration timeout);
 

@@ -64,7 +64,7 @@ public interface PluginContext {
 
     /**
      * A client for this plugin's own questions to a metastore, outside any call and in the metastore's own names. It
-     * starts behind the guards, so it refuses everything but reads.
+     * starts behind the guards, so it refuses everything but reads. They are {@link Call#authoritative}.
      */
     ThriftHiveMetastore.Iface reader(Metastore metastore, Duration timeout);
 

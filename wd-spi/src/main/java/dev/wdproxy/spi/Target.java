@@ -18,6 +18,11 @@ public record Target(
         return new Target(catalog, database, null, isWritten);
     }
 
+    /** The database as the flat methods take it: {@code @catalog#database}, unless the catalog is the default. */
+    public String markedDatabase() {
+        return catalog.equals(DEFAULT_CATALOG) ? database : "@" + catalog + "#" + database;
+    }
+
     /** {@code database} or {@code database.table}. */
     public String qualifiedName() {
         return table == null ? database : database + "." + table;

@@ -203,6 +203,16 @@ public final class ByteCall implements Call {
     }
 
     @Override
+    public ByteCall authoritative() {
+        return new ByteCall(arguments, exchange, route.asAuthoritative());
+    }
+
+    @Override
+    public boolean isAuthoritative() {
+        return route.authoritative();
+    }
+
+    @Override
     public Call via(Endpoint endpoint) {
         return new ByteCall(arguments, exchange, route.via(endpoint));
     }

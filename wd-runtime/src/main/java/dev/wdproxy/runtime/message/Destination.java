@@ -13,25 +13,33 @@ import org.jspecify.annotations.Nullable;
  * @param checkOnly whether it stops behind the guards
  */
 public record Destination(
-        @Nullable Metastore metastore, @Nullable Endpoint endpoint, long deadline, boolean checkOnly) {
-    static final Destination UNDECIDED = new Destination(null, null, Watchdog.NEVER, false);
+        @Nullable Metastore metastore,
+        @Nullable Endpoint endpoint,
+        long deadline,
+        boolean checkOnly,
+        boolean authoritative) {
+    static final Destination UNDECIDED = new Destination(null, null, Watchdog.NEVER, false, false);
 
     Destination to(Metastore target) {
-        return new Destination(target, null, deadline, checkOnly);
+        return new Destination(target, null, deadline, checkOnly, authoritative);
     }
 
     Destination via(Endpoint other) {
         if (!other.metastore().equals(metastore)) {
             throw new IllegalArgumentException("endpoint " + other.name() + " is not of the call's metastore");
         }
-        return new Destination(metastore, other, deadline, checkOnly);
+        return new Destination(metastore, other, deadline, checkOnly, authoritative);
     }
 
     Destination until(long time) {
-        return new Destination(metastore, endpoint, Math.min(deadline, time), checkOnly);
+        return new Destination(metastore, endpoint, Math.min(deadline, time), checkOnly, authoritative);
     }
 
     Destination checkOnly(boolean value) {
-        return new Destination(metastore, endpoint, deadline, value);
+        return new Destination(metastore, endpoint, deadline, value, authoritative);
+    }
+
+    Destination asAuthoritative() {
+        return new Destination(metastore, endpoint, deadline, checkOnly, true);
     }
 }

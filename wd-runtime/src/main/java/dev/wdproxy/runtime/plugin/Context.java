@@ -124,7 +124,8 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
             Pipeline pipeline = requireNonNull(registry.pipeline, "a reader works once the start hooks run");
             try (Scratch scratch = new Scratch(services.spill())) {
                 ByteCall call = ByteCall.of(arguments, new Exchange(new Session(Caller.INTERNAL), scratch));
-                return pipeline.read(call.to(metastore).withTimeout(timeout)).value();
+                return pipeline.read(call.to(metastore).withTimeout(timeout).authoritative())
+                        .value();
             }
         });
     }

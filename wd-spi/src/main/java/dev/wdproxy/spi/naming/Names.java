@@ -11,6 +11,11 @@ public final class Names {
         return name.trim().toLowerCase(Locale.ROOT);
     }
 
+    /** Whether a text is one name, with nothing that means something in a pattern, a marker or a qualified name. */
+    public static boolean isPlain(String text) {
+        return text.matches("[\\p{L}\\p{N}_/-]+");
+    }
+
     /** Text of a client's or a metastore's, fit for one line of a log or a message: quoted, escaped and cut short. */
     public static String quoted(String text) {
         StringBuilder quoted = new StringBuilder("'");

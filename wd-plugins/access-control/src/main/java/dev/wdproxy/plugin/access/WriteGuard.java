@@ -74,7 +74,8 @@ record WriteGuard(
                 .map(UnlockRequest::getLockid)
                 .toList();
         List<ShowLocksResponseElement> parts = chain.proceed(
-                        call.withArguments(new show_locks_args(new ShowLocksRequest())))
+                        call.withArguments(new show_locks_args(new ShowLocksRequest()))
+                                .authoritative())
                 .filter(ShowLocksResponseElement.class, part -> ids.contains(part.getLockid()))
                 .find(ShowLocksResponseElement.class);
         // A writer's lock may also read databases that it could not write.

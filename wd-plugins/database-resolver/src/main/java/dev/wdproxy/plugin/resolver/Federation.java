@@ -55,6 +55,14 @@ final class Federation {
 
     /** The same for a database that the member has listed, with one warning for each name that it loses. */
     List<String> listedNamesWithWarning(Member member, String ownName, Ownership.Rivals rivals) throws TException {
+        if (member.maps(ownName)
+                && member.naming.clientNames(ownName).isEmpty()
+                && warnedOf.add(List.of(member, ownName))) {
+            LOG.warn(
+                    "Database {} of metastore {} is shadowed: its name is the alias of another",
+                    Names.quoted(ownName),
+                    member);
+        }
         return listedNames(member, ownName, (holder, name) -> {
             Member rival = rivals.outranking(holder, name);
             if (rival != null && warnedOf.add(List.of(holder, name))) {

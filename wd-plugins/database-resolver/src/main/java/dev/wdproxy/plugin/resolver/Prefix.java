@@ -1,6 +1,7 @@
 package dev.wdproxy.plugin.resolver;
 
 import dev.wdproxy.spi.naming.HivePattern;
+import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.naming.Naming;
 import java.util.List;
 import java.util.Optional;
@@ -11,9 +12,9 @@ import java.util.Optional;
  * @param optional whether a name is also taken without it, as on the primary, so that {@code default} still resolves
  */
 record Prefix(String text, boolean optional) implements Naming {
-    /** Other characters mean something in patterns, catalog markers or qualified names. */
+
     static boolean isValid(String text) {
-        return text.matches("[\\p{L}\\p{N}_-]*");
+        return text.isEmpty() || Names.isPlain(text);
     }
 
     @Override

@@ -1,0 +1,90 @@
+package dev.wdproxy.plugin.tables;
+
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.config.Settings;
+import dev.wdproxy.spi.naming.NamePattern;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.naming.Naming;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hides, in the databases that a metastore's entry lists, all tables but those that it maps. */
+public final class MappedTables implements Plugin {
+    private static final Logger LOG = LoggerFactory.getLogger(MappedTables.class);
+    private static final String KEY = "mapped-tables";
+
+    /** The keys in a metastore's entry. */
+    public record MetastoreKeys(Optional<List<Rule>> mappedTables) {}
+
+    /** The visible tables of one database. */
+    public record Rule(String database, List<NamePattern> mappedTables) {
+        public Rule {
+            database = Names.canonical(database);
+            if (!Names.isPlain(database)) {
+                throw new IllegalArgumentException("database takes one plain name, not " + Names.quoted(database));
+            }
+            if (mappedTables.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "list at least one table; to hide them all, leave the database out of mapped-databases");
+            }
+        }
+    }
+
+    /** For their names only, to catch a rule that is written in a client's. */
+    @Override
+    public Set<String> runsAfter() {
+        return Set.of("database-resolver", "name-mapping");
+    }
+
+    @Override
+    public void configure(PluginContext context) {
+        Map<Metastore, TableGuard> guards = new HashMap<>();
+        for (Metastore metastore : context.metastores()) {
+            Map<String, Predicate<String>> rules = read(context.settings(metastore), context.naming(metastore));
+            if (!rules.isEmpty()) {
+                guards.put(metastore, new TableGuard(rules));
+            }
+        }
+        if (!guards.isEmpty()) {
+            context.intercept(
+                    Stage.GUARD,
+                    operation -> operation.arguments().leadsToNames()
+                            || operation.result().leadsToNames(),
+                    (call, chain) -> {
+                        TableGuard guard = guards.get(call.metastore().orElseThrow());
+                        return guard == null ? chain.proceed(call) : guard.intercept(call, chain);
+                    });
+        }
+    }
+
+    /** A rule for the wrong name would hide nothing, so what looks like one is not let pass in silence. */
+    private static Map<String, Predicate<String>> read(Settings settings, Naming naming) {
+        Map<String, Predicate<String>> rules = new HashMap<>();
+        for (Rule rule : settings.read(MetastoreKeys.class).mappedTables().orElse(List.of())) {
+            String database = Names.quoted(rule.database());
+            if (rules.put(rule.database(), NamePattern.anyOf(rule.mappedTables())) != null) {
+                settings.reject(KEY, database + " is listed twice");
+            }
+            if (naming.clientNames(rule.database()).isEmpty()) {
+                settings.reject(KEY, database + " is an alias; write the name that the metastore has");
+            }
+            naming.ownName(rule.database())
+                    .filter(own -> !own.equals(rule.database()))
+                    .ifPresent(own -> LOG.warn(
+                            "{}: mapped-tables takes the metastore's own names, so {} does not cover {}",
+                            settings.locate(KEY),
+                            database,
+                            Names.quoted(own)));
+        }
+        return rules;
+    }
+}

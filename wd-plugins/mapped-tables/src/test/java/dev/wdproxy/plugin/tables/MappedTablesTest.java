@@ -1,0 +1,172 @@
+package dev.wdproxy.plugin.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wdproxy.testkit.ProxyExtension;
+import dev.wdproxy.testkit.fake.FakeMetastore;
+import java.util.List;
+import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.ForeignKeysRequest;
+import org.apache.hadoop.hive.metastore.api.ForeignKeysResponse;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.hadoop.hive.metastore.api.NotificationEvent;
+import org.apache.hadoop.hive.metastore.api.NotificationEventRequest;
+import org.apache.hadoop.hive.metastore.api.SQLForeignKey;
+import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.TableMeta;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.apache.hadoop.hive.metastore.api.UnknownTableException;
+import org.apache.thrift.TException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MappedTablesTest {
+    private static final String WRITABLE = "access-control-type: READ_AND_WRITE_AND_CREATE";
+
+    @RegisterExtension
+    final ProxyExtension proxy = new ProxyExtension();
+
+    final FakeMetastore primary = proxy.primary(
+            "a",
+            FakeMetastore.builder()
+                    .database("sales", db -> db.table("orders").table("pub_eu").table("secret"))
+                    .database("hr", db -> db.table("secret")),
+            WRITABLE,
+            "mapped-tables:",
+            "- database: sales",
+            "  mapped-tables: [Orders, 'PUB_.*']");
+
+    private Table table(String name) throws TException {
+        return primary.direct()
+                .get_table_req(new GetTableRequest("sales", name))
+                .getTable();
+    }
+
+    @Test
+    void listingsLeaveHiddenTablesOutAndOtherDatabasesAlone() throws Exception {
+        Iface client = proxy.client();
+        GetTablesRequest batch = new GetTablesRequest("sales");
+        batch.setTblNames(List.of("secret", "orders"));
+
+        assertThat(client.get_all_tables("sales")).containsExactly("orders", "pub_eu");
+        assertThat(client.get_tables("@hive#SALES", "*e*")).containsExactly("orders", "pub_eu");
+        assertThat(client.get_table_meta("*", "secret", List.of()))
+                .map(TableMeta::getDbName)
+                .containsExactly("hr");
+        assertThat(client.get_table_objects_by_name_req(batch).getTables())
+                .map(Table::getTableName)
+                .containsExactly("orders");
+        batch.setTblNames(List.of("secret"));
+        assertThat(client.get_table_objects_by_name_req(batch).getTables()).isEmpty();
+    }
+
+    @Test
+    void aHiddenTableIsNotFound() throws Exception {
+        Iface client = proxy.client();
+
+        assertThatThrownBy(() -> client.get_table_req(new GetTableRequest("sales", "SECRET ")))
+                .isEqualTo(new NoSuchObjectException("sales.secret table not found"));
+        assertThatThrownBy(() -> client.get_fields("sales", "secret")).isInstanceOf(UnknownTableException.class);
+        assertThatThrownBy(() -> client.drop_table("sales", "secret", true)).isInstanceOf(NoSuchObjectException.class);
+        assertThat(primary.receivedCalls()).isEmpty();
+    }
+
+    @Test
+    void creatingOrRenamingToAHiddenNameIsRefused() throws Exception {
+        Table table = table("orders");
+        table.setTableName("private");
+        Iface client = proxy.client();
+
+        assertThatThrownBy(() -> client.create_table(table))
+                .isInstanceOf(MetaException.class)
+                .hasMessageContaining("'sales.private' is not mapped");
+        assertThatThrownBy(() -> client.alter_table("sales", "orders", table))
+                .hasMessageContaining("'sales.private' is not mapped");
+        assertThat(primary.receivedCalls()).isEmpty();
+    }
+
+    @Test
+    void aCascadeNeverDropsAHiddenTable() throws Exception {
+        Iface client = proxy.client();
+
+        assertThatThrownBy(() -> client.drop_database("sales", true, true))
+                .hasMessageContaining("holds tables that are not mapped")
+                .hasMessageNotContaining("secret");
+        assertThat(primary.direct().get_all_tables("sales")).hasSize(3);
+        primary.direct().drop_table("sales", "secret", true);
+        client.drop_database("sales", true, true);
+        assertThat(primary.direct().get_all_databases()).doesNotContain("sales");
+    }
+
+    @Test
+    void aHiddenEventBecomesAPlaceholderWithTheSameId() throws Exception {
+        Table renamed = table("secret");
+        renamed.setTableName("pub_was_hidden");
+        primary.direct().alter_table("sales", "secret", renamed);
+        primary.direct().drop_table("sales", "orders", true);
+        List<NotificationEvent> real = primary.direct()
+                .get_next_notification(new NotificationEventRequest(0))
+                .getEvents();
+
+        List<NotificationEvent> seen = proxy.client()
+                .get_next_notification(new NotificationEventRequest(0))
+                .getEvents();
+
+        assertThat(seen)
+                .map(NotificationEvent::getEventId)
+                .isEqualTo(real.stream().map(NotificationEvent::getEventId).toList());
+        assertThat(seen.get(seen.size() - 2).getEventType()).isEqualTo("HIDDEN");
+        assertThat(seen).last().isEqualTo(real.get(real.size() - 1));
+        assertThat(seen)
+                .noneMatch(event ->
+                        !"hr".equals(event.getDbName()) && event.toString().contains("secret"));
+    }
+
+    @Test
+    void keysAndLocksThatNameAHiddenTableAreLeftOut() throws Exception {
+        SQLForeignKey open = new SQLForeignKey(
+                "sales", "orders", "id", "sales", "pub_eu", "id", 1, 0, 0, "a", "pk", false, false, false);
+        SQLForeignKey hidden = new SQLForeignKey(open);
+        hidden.setFktable_name("secret");
+        primary.on("get_foreign_keys").answer(arguments -> new ForeignKeysResponse(List.of(hidden, open)));
+        LockComponent component = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, "sales");
+        component.setTablename("secret");
+        component.setOperationType(DataOperationType.NO_TXN);
+        primary.direct().lock(new LockRequest(List.of(component), "alice", "localhost"));
+        Iface client = proxy.client();
+
+        assertThat(client.get_foreign_keys(new ForeignKeysRequest("sales", "orders", null, null))
+                        .getForeignKeys())
+                .containsExactly(open);
+        assertThat(client.show_locks(new ShowLocksRequest()).getLocks()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "[{database: sales, mapped-tables: []}]|list at least one table",
+                "[{database: 'sales.*', mapped-tables: [t]}]|one plain name",
+                "[{database: shop, mapped-tables: [t]}]|'shop' is an alias",
+                "[{database: sales, mapped-tables: [t]}, {database: SALES, mapped-tables: [u]}]|listed twice",
+                "[{database: sales, mapped-table: [t]}]|the nearest valid key is 'mapped-tables'",
+                "[sales]|should be keys with values"
+            },
+            quoteCharacter = '"')
+    void aRuleThatCouldHideNothingStopsTheStart(String rules, String reason) {
+        proxy.primary("a", primary.uri(), "database-name-mapping: {sales: shop}", "mapped-tables: " + rules);
+
+        assertThatThrownBy(proxy::start).hasMessageContaining(reason);
+    }
+}
