@@ -18,11 +18,13 @@
     <module>audit-log</module>
     <module>database-resolver</module>
     <module>filter-hook</module>
+    <module>hive-compat</module>
     <module>mapped-tables</module>
     <module>metrics</module>
     <module>name-mapping</module>
     <module>read-replica</module>
     <module>ssh-tunnel</module>
+    <module>view-rewriter</module>
   </modules>
 
   <dependencies>

@@ -1,6 +1,8 @@
 package dev.wdproxy.spi;
 
 import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.connect.VersionChangedException;
+import dev.wdproxy.spi.operation.HiveVersion;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +69,9 @@ public interface Call extends Message<Call> {
     Call authoritative();
 
     boolean isAuthoritative();
+
+    /** This call and those made from it, sent only to a server of that version, or else a {@link VersionChangedException}. */
+    Call assuming(HiveVersion version);
 
     /** This call, given up as unavailable if its metastore has not answered within that time from now. */
     Call withTimeout(Duration timeout);

@@ -1,5 +1,6 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.operation.HiveVersion;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
@@ -29,6 +30,14 @@ public interface Chain {
      * @throws TException what a guard threw, if one would not
      */
     void check(Call call) throws TException;
+
+    /**
+     * The version of Hive at the endpoint that a routed call would reach. It is remembered until a connection there
+     * fails, so this seldom waits. Send what depends on it {@link Call#assuming} it.
+     *
+     * @throws MetastoreUnavailableException if it has to be found out, and cannot be
+     */
+    HiveVersion version(Call call) throws TException;
 
     /** How one call of a fan-out ended. */
     @FunctionalInterface

@@ -11,6 +11,7 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Trait;
@@ -36,6 +37,7 @@ public final class Backend implements Endpoint, AutoCloseable {
     private final long socketTimeout;
     private final long waitTimeout;
     private final AtomicBoolean down = new AtomicBoolean();
+    private volatile @Nullable HiveVersion lastVersion;
 
     public Backend(MetastoreEntry metastore, String name, MetastoreUris uris, Dialer dialer, Watchdog watchdog) {
         this.metastore = metastore;
@@ -56,8 +58,12 @@ public final class Backend implements Endpoint, AutoCloseable {
             BackendConnection connection = borrow(call, !resendable);
             boolean sent = false;
             try {
+                HiveVersion assumed = call.route().assumed();
+                if (assumed != null && assumed != versionOf(connection, call)) {
+                    throw new VersionChangedException(metastore, assumed, versionOf(connection, call));
+                }
                 ByteCall outgoing = call;
-                if (call.usesCatalogs() && handshake(connection, call).version() == HiveVersion.V2_3) {
+                if (call.usesCatalogs() && versionOf(connection, call) == HiveVersion.V2_3) {
                     if (!call.inDefaultCatalog()) {
                         return inMissingCatalog(call);
                     }
@@ -82,6 +88,33 @@ public final class Backend implements Endpoint, AutoCloseable {
                 pool.release(connection);
             }
         }
+    }
+
+    /** The version of its servers, which a call that has no connection yet may need. */
+    public HiveVersion version(ByteCall call) throws TException {
+        HiveVersion known = metastore.pinnedVersion().orElse(lastVersion);
+        if (known != null) {
+            return known;
+        }
+        BackendConnection connection = borrow(call, true);
+        try {
+            return versionOf(connection, call);
+        } catch (BackendConnection.Broken e) {
+            distrust(connection, e);
+            throw unavailable(connection, e, "");
+        } finally {
+            pool.release(connection);
+        }
+    }
+
+    private HiveVersion versionOf(BackendConnection connection, ByteCall call) throws TException {
+        HiveVersion version = connection.version != null
+                ? connection.version
+                : handshake(connection, call).version();
+        if (version != lastVersion) {
+            lastVersion = version;
+        }
+        return version;
     }
 
     /** Hive 2 has only the default catalog, but would answer from it for any. */
@@ -147,6 +180,7 @@ public final class Backend implements Endpoint, AutoCloseable {
     private void distrust(BackendConnection failed, TException reason) {
         LOG.debug("A connection to {} failed", failed.address, reason);
         connector.avoid(failed.address);
+        lastVersion = null;
         boolean timedOut = reason instanceof BackendConnection.Broken broken && broken.timedOut;
         if (!timedOut || connector.addressCount() > 1) {
             pool.closeIdle(other -> other.address.equals(failed.address));

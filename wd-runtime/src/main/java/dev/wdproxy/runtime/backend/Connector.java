@@ -75,6 +75,7 @@ final class Connector {
         Dialer.Connection socket = dialer.dial(address, Duration.ofNanos(quickDeadline(call) - Watchdog.now()));
         BackendConnection connection = new BackendConnection(
                 address, call.exchange().identity(), socket, metastore.hive().dialect(), watchdog);
+        connection.version = metastore.pinnedVersion().orElse(null);
         try {
             new Handshake(connection, quickDeadline(call), call.exchange().scratch())
                     .begin(call.caller().groups());

@@ -10,6 +10,7 @@ import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import java.util.List;
@@ -99,6 +100,11 @@ final class Node implements Chain {
     @Override
     public List<Answer> fanOut(List<Call> calls) {
         return pipeline.fanOut().run(this, calls);
+    }
+
+    @Override
+    public HiveVersion version(Call call) throws TException {
+        return pipeline.backends().of((ByteCall) call).version((ByteCall) call);
     }
 
     @Override

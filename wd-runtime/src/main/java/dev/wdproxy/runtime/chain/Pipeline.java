@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.chain;
 
+import dev.wdproxy.runtime.backend.Backend;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.ByteReply;
@@ -22,16 +23,17 @@ public final class Pipeline {
     private final Node guards;
     private final Node behindGuards;
     private final FanOut fanOut;
+    private final Backends backends;
 
     /**
      * Builds the chain.
      *
      * @param registered the plugins' links, in the plugins' order
-     * @param sender takes whatever no plugin has answered to its metastore
+     * @param backends where whatever no plugin has answered goes
      */
     public Pipeline(
             List<Link> registered,
-            Interceptor sender,
+            Backends backends,
             Optional<Metastore> primary,
             ServerSettings settings,
             boolean hasWritePolicy,
@@ -47,7 +49,10 @@ public final class Pipeline {
         all.add(Link.builtIn(Stage.GUARD, operation -> true, safety));
         int behindGuardsAt = all.size();
         addStages(all, registered, Stage.SHAPE, Stage.CONNECT);
-        all.add(Link.builtIn(Stage.CONNECT, operation -> true, sender));
+        all.add(Link.builtIn(
+                Stage.CONNECT,
+                operation -> true,
+                (call, chain) -> backends.of((ByteCall) call).send((ByteCall) call)));
 
         links = all.toArray(Link[]::new);
         nodes = IntStream.rangeClosed(0, links.length)
@@ -56,6 +61,7 @@ public final class Pipeline {
         guards = nodes[guardsAt];
         behindGuards = nodes[behindGuardsAt];
         fanOut = new FanOut(workers);
+        this.backends = backends;
     }
 
     private static void addStages(List<Link> chain, List<Link> registered, Stage... stages) {
@@ -107,5 +113,15 @@ public final class Pipeline {
 
     FanOut fanOut() {
         return fanOut;
+    }
+
+    Backends backends() {
+        return backends;
+    }
+
+    /** Finds the endpoint of a routed call. */
+    @FunctionalInterface
+    public interface Backends {
+        Backend of(ByteCall call);
     }
 }

@@ -4,6 +4,7 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.config.Default;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.HiveVersion;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -102,6 +103,11 @@ public final class MetastoreEntry implements Metastore {
         return keys.remoteMetaStoreUris();
     }
 
+    /** The version that the operator has stated, in place of the one that its servers report. */
+    public Optional<HiveVersion> pinnedVersion() {
+        return keys.hiveVersion();
+    }
+
     public HiveProperties hive() {
         return hive;
     }
@@ -140,6 +146,7 @@ public final class MetastoreEntry implements Metastore {
             Optional<String> name,
             Optional<MetastoreUris> remoteMetaStoreUris,
             @Default("0") int latency,
+            Optional<HiveVersion> hiveVersion,
             Map<String, String> configurationProperties,
             PoolOverrides connectionPool) {}
 

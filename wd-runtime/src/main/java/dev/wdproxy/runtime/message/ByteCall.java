@@ -12,6 +12,7 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import java.time.Duration;
@@ -210,6 +211,11 @@ public final class ByteCall implements Call {
     @Override
     public boolean isAuthoritative() {
         return route.authoritative();
+    }
+
+    @Override
+    public Call assuming(HiveVersion version) {
+        return new ByteCall(arguments, exchange, route.assuming(version));
     }
 
     @Override

@@ -116,12 +116,7 @@ public final class Generation implements AutoCloseable {
                 .map(Metastore.class::cast)
                 .findFirst();
         registry.pipeline = new Pipeline(
-                registry.links,
-                (call, chain) -> sendDirectly((ByteCall) call),
-                primary,
-                settings,
-                registry.hasWritePolicy,
-                services.workers());
+                registry.links, this::backendOf, primary, settings, registry.hasWritePolicy, services.workers());
     }
 
     private Backend backendOf(ByteCall call) {

@@ -18,13 +18,13 @@ public enum HiveVersion {
     }
 
     /**
-     * The version with this label, such as {@code 3.1}.
+     * The version with this label, such as {@code 3.1}, or that a release such as {@code 3.1.3} belongs to.
      *
      * @throws IllegalArgumentException if there is none
      */
     public static HiveVersion parse(String label) {
         for (HiveVersion version : values()) {
-            if (version.label.equals(label)) {
+            if (version.label.equals(label) || label.startsWith(version.label + ".")) {
                 return version;
             }
         }
