@@ -1,15 +1,14 @@
 package dev.wdproxy.runtime.chain;
 
 import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Trip;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.Interceptor;
-import dev.wdproxy.spi.Leg;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Outcome;
 import dev.wdproxy.spi.Reply;
-import java.time.Duration;
 import java.util.Optional;
 import org.apache.thrift.TException;
 
@@ -22,7 +21,11 @@ record Legs(Optional<Metastore> primary) implements Interceptor {
             routed = routed.to(primary.orElseThrow(
                     () -> new CallRefusedException("the call is for the primary metastore, and none is configured")));
         }
-        long start = System.nanoTime();
+        if (routed.route().checkOnly()) {
+            return chain.proceed(routed);
+        }
+        Trip trip = new Trip(routed.metastore().orElseThrow(), call.operation());
+        routed.exchange().record(trip);
         Outcome outcome = Outcome.FAILED;
         try {
             Reply reply = chain.proceed(routed);
@@ -32,10 +35,7 @@ record Legs(Optional<Metastore> primary) implements Interceptor {
             outcome = Outcome.of(e);
             throw e;
         } finally {
-            if (!routed.route().checkOnly()) {
-                Duration took = Duration.ofNanos(System.nanoTime() - start);
-                routed.exchange().record(new Leg(routed.metastore().orElseThrow(), call.operation(), outcome, took));
-            }
+            trip.end(outcome);
         }
     }
 }

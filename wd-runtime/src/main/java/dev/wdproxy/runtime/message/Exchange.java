@@ -12,7 +12,7 @@ public final class Exchange {
     private final Caller caller;
     private final Session.Identity identity;
     private final Scratch scratch;
-    private final List<Leg> legs = new ArrayList<>(1);
+    private final List<Trip> trips = new ArrayList<>(1);
 
     public Exchange(Session session, Scratch scratch) {
         this.session = session;
@@ -38,11 +38,14 @@ public final class Exchange {
         return scratch;
     }
 
-    public synchronized void record(Leg leg) {
-        legs.add(leg);
+    public synchronized void record(Trip trip) {
+        trips.add(trip);
     }
 
     synchronized List<Leg> legs() {
-        return List.copyOf(legs);
+        // Observers ask on every call, and nearly every call has one leg.
+        return trips.size() == 1
+                ? List.of(trips.get(0).leg())
+                : trips.stream().map(Trip::leg).toList();
     }
 }
