@@ -13,6 +13,7 @@ import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -43,6 +44,9 @@ public interface PluginContext {
 
     /** Adds a link to the chains of some operations; the others pay nothing. The predicate's answers are kept. */
     void intercept(Stage stage, Predicate<Operation> operations, Interceptor interceptor);
+
+    /** Hears of each message that is turned away ahead of the chain, before its client does. A throw is logged. */
+    void onRejection(Consumer<Rejection> observer);
 
     /** Adds the one link in {@link Stage#ROUTE} that picks metastores. Without it, every call goes to the primary. */
     void route(Interceptor router);

@@ -11,6 +11,7 @@ import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Rejection.Reason;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
@@ -94,12 +95,14 @@ final class ClientConnection {
         Optional<Operation> operation = Operations.find(header.name);
         Response response;
         try {
-            Bytes arguments =
-                    stream.readBody(scratch, shared.limits().maxRequestSize().bytes());
+            Bytes arguments = readArguments(stream, operation, scratch);
             watch.pause();
-            response = operation.isPresent()
-                    ? shared.dispatcher().dispatch(operation.get(), arguments, new Exchange(session, scratch))
-                    : unknownMethod(header, scratch);
+            if (operation.isPresent()) {
+                response = shared.dispatcher().dispatch(operation.get(), arguments, new Exchange(session, scratch));
+            } else {
+                shared.dispatcher().reject(session.caller(), operation, Reason.UNKNOWN_METHOD);
+                response = unknownMethod(header, scratch);
+            }
         } catch (ProxyException e) {
             response = failure(header, e, scratch);
         } catch (TProtocolException e) {
@@ -115,6 +118,19 @@ final class ClientConnection {
             respond(stream, header, response, scratch);
         }
         watch.pause();
+    }
+
+    private Bytes readArguments(ThriftStream stream, Optional<Operation> operation, Scratch scratch) throws TException {
+        try {
+            return stream.readBody(scratch, shared.limits().maxRequestSize().bytes());
+        } catch (ProxyException e) {
+            shared.dispatcher().reject(session.caller(), operation, Reason.NO_ROOM);
+            throw e;
+        } catch (TProtocolException e) {
+            boolean tooLarge = e.getType() == TProtocolException.SIZE_LIMIT;
+            shared.dispatcher().reject(session.caller(), operation, tooLarge ? Reason.TOO_LARGE : Reason.MALFORMED);
+            throw e;
+        }
     }
 
     private void respond(ThriftStream stream, TMessage call, Response response, Scratch scratch) throws TException {

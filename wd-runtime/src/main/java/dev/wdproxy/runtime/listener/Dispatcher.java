@@ -8,9 +8,13 @@ import dev.wdproxy.runtime.message.Lifts;
 import dev.wdproxy.runtime.plugin.Generations;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.operation.Operation;
 import jakarta.inject.Inject;
+import java.util.Optional;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TMessageType;
 import org.slf4j.Logger;
@@ -41,11 +45,30 @@ public final class Dispatcher {
 
     private Bytes run(Operation operation, Bytes arguments, Exchange exchange) throws TException {
         Operation lifted = Lifts.liftOf(operation);
-        if (lifted == null) {
-            return generations.run(ByteCall.of(operation, arguments, exchange)).bytes();
-        }
         Scratch scratch = exchange.scratch();
-        ByteCall call = ByteCall.of(lifted, Lifts.liftArguments(operation, lifted, arguments, scratch), exchange);
-        return Lifts.lowerResult(generations.run(call).bytes(), scratch);
+        ByteCall call;
+        try {
+            call = lifted == null
+                    ? ByteCall.of(operation, arguments, exchange)
+                    : ByteCall.of(lifted, Lifts.liftArguments(operation, lifted, arguments, scratch), exchange);
+        } catch (TException e) {
+            boolean noRoom = e instanceof ProxyException && !(e instanceof CallRefusedException);
+            reject(
+                    exchange.caller(),
+                    Optional.of(operation),
+                    noRoom ? Rejection.Reason.NO_ROOM : Rejection.Reason.MALFORMED);
+            throw e;
+        }
+        Bytes result = generations.run(call).bytes();
+        return lifted == null ? result : Lifts.lowerResult(result, scratch);
+    }
+
+    /** Tells observers of a message that will not reach the chain. */
+    void reject(Caller caller, Optional<Operation> operation, Rejection.Reason reason) throws TException {
+        Rejection rejection = new Rejection(caller, operation, reason);
+        generations.with(generation -> {
+            generation.report(rejection);
+            return rejection;
+        });
     }
 }

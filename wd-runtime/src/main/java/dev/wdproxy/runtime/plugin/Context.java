@@ -15,6 +15,7 @@ import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.connect.Dialer;
@@ -28,6 +29,7 @@ import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -52,6 +54,11 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
     @Override
     public void intercept(Stage stage, Predicate<Operation> operations, Interceptor interceptor) {
         registering().links.add(new Link(stage, owner, requireNonNull(operations), requireNonNull(interceptor)));
+    }
+
+    @Override
+    public void onRejection(Consumer<Rejection> observer) {
+        registering().rejectionHooks.add(rejection -> new Registry.Hook(owner, () -> observer.accept(rejection)));
     }
 
     @Override

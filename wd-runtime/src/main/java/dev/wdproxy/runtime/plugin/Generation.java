@@ -16,6 +16,7 @@ import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.connect.Endpoint;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -157,6 +159,21 @@ public final class Generation implements AutoCloseable {
             problems.add("plugin '" + hook.owner().name() + "' failed to start: " + e);
         }
         return false;
+    }
+
+    /** Tells the plugins that asked to hear of it. */
+    public void report(Rejection rejection) {
+        for (Function<Rejection, Registry.Hook> observer : registry.rejectionHooks) {
+            Registry.Hook hook = observer.apply(rejection);
+            try {
+                hook.run();
+            } catch (Exception | LinkageError e) {
+                LOG.error(
+                        "Plugin '{}' broke down on hearing of a rejected call",
+                        hook.owner().name(),
+                        e);
+            }
+        }
     }
 
     public Pipeline pipeline() {

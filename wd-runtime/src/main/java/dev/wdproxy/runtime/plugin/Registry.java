@@ -8,6 +8,7 @@ import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What all the plugins of one chain have registered. */
@@ -29,6 +31,7 @@ final class Registry {
     final List<Backend> backends = new ArrayList<>();
     final Map<String, Served> routes = new HashMap<>();
 
+    final List<Function<Rejection, Hook>> rejectionHooks = new ArrayList<>();
     final List<Hook> startHooks = new ArrayList<>();
     final List<Hook> closeHooks = new ArrayList<>();
 
