@@ -14,9 +14,32 @@
 
   <properties>
     <plugin.folder>metrics</plugin.folder>
+    <simpleclient.version>0.16.0</simpleclient.version>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>simpleclient</artifactId>
+      <version>${simpleclient.version}</version>
+      <!-- The tracers are for exemplars, which are off. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>simpleclient_common</artifactId>
+      <version>${simpleclient.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>simpleclient_hotspot</artifactId>
+      <version>${simpleclient.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
       <artifactId>wd-access-control</artifactId>

@@ -1,0 +1,102 @@
+package dev.wdproxy.plugin.metrics;
+
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
+import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples;
+import io.prometheus.client.CounterMetricFamily;
+import io.prometheus.client.GaugeMetricFamily;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToIntFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Every series as it is now. Gauges are read afresh each time, so none outlives what it measures. */
+final class Readings {
+    private static final Logger LOG = LoggerFactory.getLogger(Readings.class);
+
+    private final CallSeries calls;
+    private final RuntimeStatus status;
+    private final List<Metastore> metastores;
+    private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
+
+    Readings(CallSeries calls, RuntimeStatus status, List<Metastore> metastores) {
+        this.calls = calls;
+        this.status = status;
+        this.metastores = metastores;
+    }
+
+    List<MetricFamilySamples> take() {
+        List<MetricFamilySamples> families = new ArrayList<>();
+        for (Collector collector : calls.collectors()) {
+            families.addAll(collector.collect());
+        }
+        // The client library adds each series' time of birth, which only OpenMetrics has a use for.
+        families.forEach(family -> family.samples.removeIf(sample -> sample.name.equals(family.name + "_created")));
+        families.add(new GaugeMetricFamily(
+                "wd_client_connections", "Open connections of clients", status.clientConnections()));
+        families.add(new GaugeMetricFamily(
+                "wd_spilled_bytes", "Bytes of calls in flight that are on disk", (double) status.spilledBytes()));
+        addAvailability(families);
+        addPools(families);
+        addCounters(families);
+        families.addAll(JvmSeries.collect());
+        return families;
+    }
+
+    private void addAvailability(List<MetricFamilySamples> families) {
+        GaugeMetricFamily gauge = new GaugeMetricFamily(
+                "wd_metastore_available", "Whether a metastore answered its last poll", List.of("metastore"));
+        for (Metastore metastore : metastores) {
+            RuntimeStatus.Availability found = status.availability(metastore);
+            if (found != RuntimeStatus.Availability.UNKNOWN) {
+                gauge.addMetric(List.of(metastore.name()), found == RuntimeStatus.Availability.AVAILABLE ? 1 : 0);
+            }
+        }
+        families.add(gauge);
+    }
+
+    private void addPools(List<MetricFamilySamples> families) {
+        List<RuntimeStatus.Pool> pools = status.pools();
+        families.add(gauge(pools, "wd_pool_busy_connections", "Connections in use", RuntimeStatus.Pool::busy));
+        families.add(gauge(pools, "wd_pool_idle_connections", "Connections open and free", RuntimeStatus.Pool::idle));
+        families.add(
+                gauge(pools, "wd_pool_max_connections", "The most connections allowed", RuntimeStatus.Pool::capacity));
+        families.add(
+                gauge(pools, "wd_pool_waiting_calls", "Calls that wait for a connection", RuntimeStatus.Pool::waiting));
+    }
+
+    private static GaugeMetricFamily gauge(
+            List<RuntimeStatus.Pool> pools, String name, String help, ToIntFunction<RuntimeStatus.Pool> value) {
+        GaugeMetricFamily gauge = new GaugeMetricFamily(name, help, List.of("metastore", "endpoint"));
+        pools.forEach(
+                pool -> gauge.addMetric(List.of(pool.metastore().name(), pool.endpoint()), value.applyAsInt(pool)));
+        return gauge;
+    }
+
+    /** Prometheus drops a whole scrape for one bad or repeated name, so no plugin's counter may cause either. */
+    private void addCounters(List<MetricFamilySamples> families) {
+        Set<String> taken = new HashSet<>();
+        families.forEach(family -> taken.add(family.name));
+        for (RuntimeStatus.Count count : status.counters()) {
+            List<String> labels = count.labels().stream().map(Readings::legal).toList();
+            CounterMetricFamily family = new CounterMetricFamily(legal("wd_" + count.name()), count.help(), labels);
+            boolean distinctLabels =
+                    new HashSet<>(labels).size() == labels.size() && !labels.contains(PrometheusRoute.APPLICATION);
+            if (distinctLabels && taken.add(family.name)) {
+                count.series().forEach((values, value) -> family.addMetric(values, value.doubleValue()));
+                families.add(family);
+            } else if (warnedOf.add(count.name())) {
+                LOG.warn("The counter '{}' is not exported: its name, or one of its labels, is taken", count.name());
+            }
+        }
+    }
+
+    private static String legal(String name) {
+        return Collector.sanitizeMetricName(name).replace(':', '_');
+    }
+}
