@@ -32,7 +32,19 @@
     </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-metrics</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
       <artifactId>wd-name-mapping</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-audit-log</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
