@@ -1,0 +1,54 @@
+package dev.wdproxy.plugin.hook;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.Operation;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.thrift.TException;
+
+/** One metastore's reads on their way through its hook. No instance is held while the metastore is at work. */
+final class ReadFilter implements Interceptor {
+    /** Hive 4 answers these only for a table that the hook would list. */
+    private static final Set<Action> PARTITION_READS = EnumSet.of(
+            Action.GET_PARTITION,
+            Action.GET_PARTITIONS,
+            Action.GET_PARTITION_VALUES,
+            Action.GET_NUM_PARTITIONS_BY_FILTER,
+            Action.LIST_PARTITION_NAMES);
+
+    private final Hooks hooks;
+    private final Map<Operation, Optional<Content>> contents = new ConcurrentHashMap<>();
+
+    ReadFilter(Hooks hooks) {
+        this.hooks = hooks;
+    }
+
+    static boolean covers(Operation operation) {
+        return PARTITION_READS.contains(operation.action())
+                || Content.of(operation).isPresent();
+    }
+
+    @Override
+    public Reply intercept(Call call, Chain chain) throws TException {
+        if (PARTITION_READS.contains(call.operation().action())) {
+            for (Target target : call.targets()) {
+                if (!hooks.use(hook -> new Filtering(hooks.type(), hook, call).lists(target))) {
+                    return call.notFound(target);
+                }
+            }
+        }
+        Reply reply = chain.proceed(call);
+        Optional<Content> content = contents.computeIfAbsent(call.operation(), Content::of);
+        return content.isEmpty()
+                ? reply
+                : hooks.use(hook -> new Filtering(hooks.type(), hook, call).apply(content.get(), reply));
+    }
+}
