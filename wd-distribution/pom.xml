@@ -62,6 +62,12 @@
     </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-filter-hook</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
       <artifactId>wd-testkit</artifactId>
       <scope>test</scope>
     </dependency>
