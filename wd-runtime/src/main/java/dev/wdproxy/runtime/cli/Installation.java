@@ -13,8 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Unmatched;
+import picocli.CommandLine.Spec;
 
 /** The options that say which configuration and which plugins a command works on. */
 final class Installation {
@@ -34,8 +35,8 @@ final class Installation {
     @Nullable
     String federationConfig;
 
-    @Unmatched
-    List<String> overrides = new ArrayList<>();
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command = CommandSpec.create();
 
     Path home() {
         return Path.of(System.getProperty("wd.home", "."));
@@ -55,7 +56,7 @@ final class Installation {
         }
         files.add(file(federationConfig));
         Map<String, String> pairs = new HashMap<>();
-        for (String argument : overrides) {
+        for (String argument : command.commandLine().getUnmatchedArguments()) {
             int equals = argument.indexOf('=');
             if (!argument.startsWith("--") || equals < 3) {
                 throw new ConfigurationException("expected --key=value, found " + Names.quoted(argument));

@@ -23,15 +23,16 @@ public final class Main {
     }
 
     static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    if (!(failure instanceof ConfigurationException)) {
-                        throw failure;
-                    }
-                    command.getErr().println("wd: " + failure.getMessage());
-                    return CommandLine.ExitCode.USAGE;
-                });
+        CommandLine wd = new CommandLine(new Main());
+        // What a subcommand does not know overrides a key.
+        wd.getSubcommands().values().forEach(command -> command.setUnmatchedArgumentsAllowed(true));
+        return wd.setExpandAtFiles(false).setExecutionExceptionHandler((failure, command, parsed) -> {
+            if (!(failure instanceof ConfigurationException)) {
+                throw failure;
+            }
+            command.getErr().println("wd: " + failure.getMessage());
+            return CommandLine.ExitCode.USAGE;
+        });
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -12,6 +12,7 @@ import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.naming.Visibility;
 import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.Kind;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +64,8 @@ record Forwarder(Federation federation) implements Interceptor {
         if (call.targets().isEmpty() && !owner.mapsAll) {
             Visibility.requireDatabaseIfUnlabelled(call);
         }
-        if (call.inTransaction() && !owner.isPrimary()) {
+        boolean isTransactionCall = call.operation().kind() == Kind.TRANSACTION && !Locks.handles(call.operation());
+        if ((isTransactionCall || call.inTransaction()) && !owner.isPrimary()) {
             throw new CallRefusedException(
                     "transactions live on the primary, so this one cannot act on metastore " + owner);
         }

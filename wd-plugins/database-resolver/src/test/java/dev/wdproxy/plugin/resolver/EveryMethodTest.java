@@ -83,9 +83,15 @@ class EveryMethodTest {
                 forwarded().stream().filter(EveryMethodTest::takesNames).toList();
 
         for (Operation operation : named) {
-            if (Set.of("get_next_notification", "get_notification_events_count").contains(operation.name())) {
+            if (Set.of(
+                            "get_next_notification",
+                            "get_notification_events_count",
+                            "commit_txn",
+                            "add_write_ids_to_min_history")
+                    .contains(operation.name())) {
                 assertThatThrownBy(() -> connection.call(operation.name(), client.arguments(operation)))
-                        .hasMessageContaining("event ids are the primary's");
+                        .hasMessageContainingAll("the primary", "metastore 'b'");
+                assertThat(b.takeCalls()).isEmpty();
                 continue;
             }
             byte[] result = connection.call(operation.name(), client.arguments(operation));

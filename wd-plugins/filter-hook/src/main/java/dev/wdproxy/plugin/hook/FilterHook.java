@@ -41,7 +41,7 @@ public final class FilterHook implements Plugin {
         if (!filters.isEmpty()) {
             context.intercept(Stage.SHAPE, ReadFilter::covers, (call, chain) -> {
                 Interceptor filter = filters.get(call.metastore().orElseThrow());
-                return filter == null ? chain.proceed(call) : filter.intercept(call, chain);
+                return filter == null || call.isAuthoritative() ? chain.proceed(call) : filter.intercept(call, chain);
             });
         }
     }

@@ -1,0 +1,168 @@
+package dev.wdproxy.distribution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.wdproxy.testkit.ProxyExtension;
+import dev.wdproxy.testkit.fake.FakeMetastore;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AdminApiTest {
+    private static final String PATH = "/api/admin/federations";
+    private static final String SERVER = "database-resolution: PREFIXED\nadmin-token: s3cret";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    @RegisterExtension
+    final ProxyExtension proxy = new ProxyExtension().server(SERVER);
+
+    final FakeMetastore a = proxy.primary("a", FakeMetastore.builder().database("main", db -> db.table("t")));
+    final FakeMetastore b = proxy.federated("b", FakeMetastore.builder().database("sales"));
+    final FakeMetastore c = proxy.fake("c", FakeMetastore.builder().database("hr"));
+
+    private String entry(String name, String uri, String more) {
+        return "{\"name\": \"%s\",\n\t\"federationType\": \"FEDERATED\", \"remoteMetaStoreUris\": \"%s\"%s}"
+                .formatted(name, uri, more);
+    }
+
+    private HttpResponse<String> post(String token, String body) throws Exception {
+        return proxy.http(
+                PATH,
+                request -> request.header("Authorization", "Bearer " + token).POST(BodyPublishers.ofString(body)));
+    }
+
+    private HttpResponse<String> delete(String token, String name) throws Exception {
+        return proxy.http(
+                PATH + "/" + name,
+                request -> request.header("Authorization", "Bearer " + token).DELETE());
+    }
+
+    @Test
+    void listsEntriesInWaggleDancesShapeWithSecretsMasked() throws Exception {
+        proxy.federated(
+                "b",
+                b.uri(),
+                "latency: 20",
+                "mapped-databases: [sales]",
+                "mapped-tables: [{database: sales, mapped-tables: ['t.*']}]",
+                "database-name-mapping: {sales: shop}",
+                "configuration-properties: {hive.metastore.keystore.password: hunter2, url: 'jdbc:x://me:hunter2@h', plain.setting: shown}");
+        b.stop();
+
+        JsonNode all = JSON.readTree(proxy.http(PATH).body());
+
+        assertThat(all.get(0).toString())
+                .contains(
+                        "\"federationType\":\"PRIMARY\"",
+                        "\"databasePrefix\":\"\"",
+                        "\"status\":\"AVAILABLE\"",
+                        "\"mappedDatabases\":null",
+                        "\"mappedTables\":null");
+        assertThat(all.get(1))
+                .isEqualTo(JSON.readTree(proxy.http(PATH + "/b").body()))
+                .isEqualTo(JSON.readTree("""
+                {"name": "b", "federationType": "FEDERATED", "databasePrefix": "b_", "remoteMetaStoreUris": "%s",
+                 "readOnlyRemoteMetaStoreUris": null, "accessControlType": "READ_ONLY", "writableDatabaseWhiteList": [],
+                 "mappedDatabases": ["sales"], "mappedTables": [{"database": "sales", "mappedTables": ["t.*"]}],
+                 "databaseNameMapping": {"sales": "shop"}, "latency": 20, "impersonationEnabled": false,
+                 "configurationProperties": {"hive.metastore.keystore.password": "******", "url": "******", "plain.setting": "shown"},
+                 "hiveMetastoreFilterHook": null, "metastoreTunnel": null, "glueConfig": null, "readOnlyGlueConfig": null,
+                 "connectionType": "DIRECT", "status": "UNAVAILABLE"}
+                """.formatted(b.uri())));
+        assertThat(proxy.http(PATH + "/nothing").statusCode()).isEqualTo(404);
+        assertThat(proxy.http(PATH, request -> request.PUT(BodyPublishers.noBody()))
+                        .statusCode())
+                .isEqualTo(405);
+    }
+
+    @Test
+    void aWritableAliasOfThePrimaryCannotBePostedWithoutTheToken() throws Exception {
+        String alias = entry(
+                "back",
+                a.uri(),
+                ", \"accessControlType\": \"READ_AND_WRITE_ON_DATABASE_WHITELIST\", \"writableDatabaseWhiteList\": [\".*\"]");
+
+        assertThat(proxy.http(PATH, request -> request.POST(BodyPublishers.ofString(alias)))
+                        .statusCode())
+                .isEqualTo(401);
+        assertThat(post("s3cre", alias).statusCode()).isEqualTo(401);
+        assertThat(delete("wrong", "b").statusCode()).isEqualTo(401);
+        proxy.server("database-resolution: PREFIXED", "admin-token: ''").stop();
+        assertThat(post("", alias).statusCode()).isEqualTo(403);
+        assertThat(proxy.client().get_all_databases()).containsExactly("b_default", "b_sales", "default", "main");
+    }
+
+    @Test
+    void changesApplyToOpenConnectionsAndOutliveARestart() throws Exception {
+        Iface client = proxy.client();
+
+        assertThat(post("s3cret", entry("c", c.uri(), ", \"mappedDatabases\": [\"hr\"]")))
+                .returns(200, HttpResponse::statusCode)
+                .returns("", HttpResponse::body);
+        assertThat(delete("s3cret", "b").statusCode()).isEqualTo(200);
+        assertThat(client.get_all_databases()).containsExactly("c_hr", "default", "main");
+        proxy.stop();
+        assertThat(proxy.client().get_all_databases()).containsExactly("c_hr", "default", "main");
+        assertThat(delete("s3cret", "c").statusCode()).isEqualTo(200);
+        assertThat(delete("s3cret", "c").statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void theyAreNotKeptIfTheServerFileSaysSo() throws Exception {
+        proxy.server(SERVER, "yaml-storage.overwrite-config-on-shutdown: false");
+        post("s3cret", entry("c", c.uri(), ""));
+        delete("s3cret", "b");
+        assertThat(proxy.client().get_all_databases()).contains("c_hr").doesNotContain("b_sales");
+
+        proxy.stop();
+
+        assertThat(proxy.client().get_all_databases()).contains("b_sales").doesNotContain("c_hr");
+        assertThat(proxy.home().resolve("state")).doesNotExist();
+    }
+
+    @Test
+    void whatGetGivesCanBePostedBackAndTheFileTakesOverOnceItHasTheName() throws Exception {
+        String shown = proxy.http(PATH + "/b").body();
+        delete("s3cret", "b");
+        assertThat(post("s3cret", shown).statusCode()).isEqualTo(200);
+        assertThat(proxy.http(PATH + "/b").body()).isEqualTo(shown);
+
+        post("s3cret", entry("c", c.uri(), ""));
+        proxy.federated("c", c.uri(), "database-prefix: file_").stop();
+        assertThat(proxy.client().get_all_databases())
+                .contains("file_hr", "b_sales")
+                .doesNotContain("c_hr");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "b|, \"databasePrefix\": \"other_\"|'b' is already used",
+                "c|, \"databasePrefix\": \"B_\"|already the prefix of 'b'",
+                "c|, \"mappedDatabase\": []|the nearest valid key is 'mapped-databases'",
+                "c|, \"accessControlType\": \"READ_AND_WRITE_AND_CREATE\"|for the primary only",
+                "c|, \"glueConfig\": {\"glueAccountId\": \"1\"}|needs the plugin 'glue'",
+                "c|, \"configurationProperties\": {\"password\": \"******\"}|how a secret is shown",
+                "c|, \"latency\": \"${c}\"|found '${c}'",
+                "c|, \"name\": \"d\"|not JSON"
+            })
+    void aPostIsValidatedLikeTheFileAndChangesNothingIfMistaken(String name, String more, String reason)
+            throws Exception {
+        HttpResponse<String> response = post("s3cret", entry(name, c.uri(), more));
+
+        assertThat(response.statusCode()).isEqualTo(400);
+        assertThat(JSON.readTree(response.body()).at("/errors/0").asText()).contains(reason);
+        assertThat(JSON.readTree(response.body()).path("errorMessage").asText())
+                .isEqualTo("Validation failed: 1 error(s)");
+        assertThat(JSON.readTree(proxy.http(PATH).body())).hasSize(2);
+        assertThat(proxy.home().resolve("state")).doesNotExist();
+    }
+}
