@@ -3,6 +3,7 @@ package dev.wdproxy.spi;
 import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.spi.operation.Operation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +46,9 @@ public interface Call extends Message<Call> {
     /** A call with the same caller and metastore, of the operation that these arguments belong to. */
     Call withArguments(TBase<?, ?> arguments) throws TException;
 
+    /** The same for arguments that are not in Hive's classes. They are checked as a client's are. */
+    Call withArguments(Operation operation, RawStruct arguments) throws TException;
+
     /**
      * Routes this call. For the router.
      *
@@ -82,6 +86,9 @@ public interface Call extends Message<Call> {
      * @param value what the method of {@code Iface} would return; null if that is nothing
      */
     Reply reply(@Nullable Object value) throws TException;
+
+    /** A reply made here from a result struct, which may hold parts of replies to other operations. */
+    Reply replyWith(RawStruct result) throws TException;
 
     /** The reply of a listing that finds nothing, whichever struct this method wraps its list in. */
     Reply emptyListing() throws TException;

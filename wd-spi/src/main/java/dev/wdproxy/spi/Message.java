@@ -21,6 +21,9 @@ public interface Message<M extends Message<M>> {
     /** The distinct databases and tables named in it, the call's subject first. Nothing is decoded for this. */
     List<Target> targets() throws TException;
 
+    /** Its outermost struct, undecoded: a call's arguments, or a reply's result with the answer in field 0. */
+    RawStruct raw() throws TException;
+
     /** Every struct of a class in it, decoded; one nested in another of its class comes only as part of that one. */
     <T extends TBase<T, ?>> List<T> find(Class<T> type) throws TException;
 

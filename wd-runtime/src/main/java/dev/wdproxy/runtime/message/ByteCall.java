@@ -9,6 +9,7 @@ import dev.wdproxy.spi.Filter;
 import dev.wdproxy.spi.Leg;
 import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.connect.Endpoint;
@@ -163,8 +164,21 @@ public final class ByteCall implements Call {
 
     @Override
     public ByteCall withArguments(TBase<?, ?> other) throws TException {
-        Operation operation = operationOf(other);
-        Arguments checked = Arguments.checked(operation, Structs.encode(other, scratch()), scratch());
+        return as(operationOf(other), Structs.encode(other, scratch()));
+    }
+
+    @Override
+    public Call withArguments(Operation operation, RawStruct other) throws TException {
+        return as(operation, ((ByteStruct) other).toBytes());
+    }
+
+    @Override
+    public RawStruct raw() throws TException {
+        return ByteStruct.of(bytes(), scratch());
+    }
+
+    private ByteCall as(Operation operation, Bytes other) throws TException {
+        Arguments checked = Arguments.checked(operation, other, scratch());
         // A guard's side call needs a real answer, even while the call that it is judging is only being checked.
         return new ByteCall(checked, exchange, operation.equals(operation()) ? route : route.checkOnly(false));
     }
@@ -231,6 +245,11 @@ public final class ByteCall implements Call {
     @Override
     public Reply reply(@Nullable Object value) throws TException {
         return replyFrom(Results.success(operation(), value, scratch()));
+    }
+
+    @Override
+    public Reply replyWith(RawStruct result) throws TException {
+        return replyFrom(((ByteStruct) result).toBytes());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Filter;
 import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.operation.Field;
@@ -56,6 +57,11 @@ public final class ByteReply implements Reply {
     @Override
     public @Nullable Object value() throws TException {
         return operation.result().field(0) == null ? null : Structs.get(Structs.decode(bytes, operation.result()), 0);
+    }
+
+    @Override
+    public RawStruct raw() throws TException {
+        return ByteStruct.of(bytes, scratch);
     }
 
     @Override

@@ -49,12 +49,23 @@ public final class Bytes {
         return input;
     }
 
+    /** An input that has passed the bytes before a position. */
+    public Input openAt(long position) throws TException {
+        Input input = open();
+        input.skipBytes(position);
+        return input;
+    }
+
     public void copyTo(Output output) throws TException {
         copyTo(output, size);
     }
 
     void copyTo(Output output, long length) throws TException {
-        Input input = open();
+        copyTo(output, 0, length);
+    }
+
+    public void copyTo(Output output, long start, long length) throws TException {
+        Input input = openAt(start);
         input.startCopying(output);
         input.skipBytes(length);
         input.stopCopying();
