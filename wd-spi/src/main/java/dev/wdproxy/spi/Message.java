@@ -2,8 +2,10 @@ package dev.wdproxy.spi;
 
 import dev.wdproxy.spi.operation.Operation;
 import java.util.List;
+import java.util.Set;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
 
 /**
  * What calls and replies share. A message is Thrift bytes, decoded only as far as a plugin asks. It is immutable: each
@@ -32,6 +34,13 @@ public interface Message<M extends Message<M>> {
      * argument. Fields and enum values that Hive 4.1's classes do not know are kept.
      */
     <T extends TBase<T, ?>> M map(Class<T> type, Mapper<T, T> mapper) throws TException;
+
+    /**
+     * As {@link #map}, for just the structs in which one of these fields is set, and is not an empty string. That is
+     * told from the bytes: the others are not decoded, and a message with none is not copied.
+     */
+    <T extends TBase<T, F>, F extends TFieldIdEnum> M mapHaving(Class<T> type, Set<F> fields, Mapper<T, T> mapper)
+            throws TException;
 
     /** Keeps, in every list of structs of a class, those that pass. A struct that is in no list stays. */
     <T extends TBase<T, ?>> M filter(Class<T> type, Filter<T> filter) throws TException;

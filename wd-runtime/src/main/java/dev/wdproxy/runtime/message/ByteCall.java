@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
 import org.jspecify.annotations.Nullable;
 
 /** A call, kept as the bytes of its argument struct. */
@@ -191,6 +192,12 @@ public final class ByteCall implements Call {
     @Override
     public <T extends TBase<T, ?>> Call map(Class<T> type, Mapper<T, T> mapper) throws TException {
         return with(StructWalker.map(bytes(), operation().arguments(), type, mapper, scratch()));
+    }
+
+    @Override
+    public <T extends TBase<T, F>, F extends TFieldIdEnum> Call mapHaving(
+            Class<T> type, Set<F> fields, Mapper<T, T> mapper) throws TException {
+        return with(StructWalker.mapHaving(bytes(), operation().arguments(), type, fields, mapper, scratch()));
     }
 
     @Override

@@ -20,6 +20,7 @@ import java.util.function.Function;
 import org.apache.hadoop.hive.metastore.api.NotificationEvent;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
 import org.jspecify.annotations.Nullable;
 
 /** A reply, kept as the bytes of its result struct. */
@@ -79,6 +80,12 @@ public final class ByteReply implements Reply {
     @Override
     public <T extends TBase<T, ?>> Reply map(Class<T> type, Mapper<T, T> mapper) throws TException {
         return with(StructWalker.map(bytes, operation.result(), type, mapper, scratch));
+    }
+
+    @Override
+    public <T extends TBase<T, F>, F extends TFieldIdEnum> Reply mapHaving(
+            Class<T> type, Set<F> fields, Mapper<T, T> mapper) throws TException {
+        return with(StructWalker.mapHaving(bytes, operation.result(), type, fields, mapper, scratch));
     }
 
     @Override

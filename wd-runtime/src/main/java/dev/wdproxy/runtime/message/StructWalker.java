@@ -14,9 +14,11 @@ import dev.wdproxy.spi.operation.Shape;
 import dev.wdproxy.spi.operation.ValueType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.protocol.TType;
 
 /** Finds the structs of one class in a message, and decodes just those, one at a time. */
@@ -50,13 +52,59 @@ final class StructWalker {
 
     static <T extends TBase<T, ?>> Bytes map(
             Bytes bytes, Shape root, Class<T> type, Mapper<T, T> mapper, Scratch scratch) throws TException {
+        return replace(bytes, root, type, original -> mapOne(original, type, mapper, scratch), scratch);
+    }
+
+    static <T extends TBase<T, ?>> Bytes mapHaving(
+            Bytes bytes,
+            Shape root,
+            Class<T> type,
+            Set<? extends TFieldIdEnum> fields,
+            Mapper<T, T> mapper,
+            Scratch scratch)
+            throws TException {
         Shape shape = Shape.of(type);
-        Mapper<Bytes, Bytes> change = original -> {
-            T struct = type.cast(Structs.decode(original, shape));
-            Bytes known = Structs.encode(struct, scratch);
-            T mapped = requireNonNull(mapper.apply(struct), "a mapper returned null");
-            return UnknownFields.carryOver(original, known, Structs.encode(mapped, scratch), scratch);
-        };
+        if (root != shape) {
+            boolean[] found = {false};
+            walk(bytes, root, type, scratch, value -> is(value, shape), editor -> {
+                found[0] |= passStructHaving(editor.input(), fields);
+            });
+            if (!found[0]) {
+                return bytes;
+            }
+        }
+        Mapper<Bytes, Bytes> change = original ->
+                passStructHaving(original.open(), fields) ? mapOne(original, type, mapper, scratch) : original;
+        return replace(bytes, root, type, change, scratch);
+    }
+
+    /** Passes a struct, and tells whether one of the fields has a value in it. */
+    private static boolean passStructHaving(Input in, Set<? extends TFieldIdEnum> fields) throws TException {
+        boolean has = false;
+        for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
+            short id = in.readShort();
+            long start = in.position();
+            in.skip(type, 1);
+            if (type != TType.STRING || in.position() - start > Integer.BYTES) {
+                for (TFieldIdEnum field : fields) {
+                    has |= field.getThriftFieldId() == id;
+                }
+            }
+        }
+        return has;
+    }
+
+    private static <T extends TBase<T, ?>> Bytes mapOne(
+            Bytes original, Class<T> type, Mapper<T, T> mapper, Scratch scratch) throws TException {
+        T struct = type.cast(Structs.decode(original, Shape.of(type)));
+        Bytes known = Structs.encode(struct, scratch);
+        T mapped = requireNonNull(mapper.apply(struct), "a mapper returned null");
+        return UnknownFields.carryOver(original, known, Structs.encode(mapped, scratch), scratch);
+    }
+
+    private static <T extends TBase<T, ?>> Bytes replace(
+            Bytes bytes, Shape root, Class<T> type, Mapper<Bytes, Bytes> change, Scratch scratch) throws TException {
+        Shape shape = Shape.of(type);
         if (root == shape) {
             return change.apply(bytes);
         }

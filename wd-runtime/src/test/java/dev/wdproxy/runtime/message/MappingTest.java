@@ -2,20 +2,25 @@ package dev.wdproxy.runtime.message;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Function;
 import org.apache.hadoop.hive.metastore.api.GetAllFunctionsResponse;
+import org.apache.hadoop.hive.metastore.api.GetTablesResult;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_all_functions_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_table_meta_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_table_objects_by_name_req_result;
 import org.apache.thrift.TBase;
 import org.apache.thrift.protocol.TType;
 import org.junit.jupiter.api.Test;
@@ -44,6 +49,33 @@ class MappingTest {
                     .isEqualTo(partition("/new", "first", unknownId, unknownEnum, columns));
             messages.free();
         }
+    }
+
+    @Test
+    void mapHavingTakesOnlyTheStructsWithAValueInOneOfTheFields() throws Exception {
+        Set<Table._Fields> texts = Set.of(Table._Fields.VIEW_ORIGINAL_TEXT, Table._Fields.VIEW_EXPANDED_TEXT);
+        List<Table> tables = List.of(new Table(), new Table(), new Table(), new Table());
+        tables.get(0).setTableName("a name");
+        tables.get(1).setViewOriginalText("");
+        tables.get(2).setViewOriginalText("x");
+        tables.get(3).setViewExpandedText("y");
+        Mapper<Table, Table> mark = table -> {
+            table.setOwner("mapped");
+            return table;
+        };
+        Reply without = tables(tables.subList(0, 2));
+
+        assertThat(without.mapHaving(Table.class, texts, mark)).isSameAs(without);
+        assertThat(tables(tables).mapHaving(Table.class, texts, mark).find(Table.class))
+                .map(Table::getOwner)
+                .containsExactly(null, null, "mapped", "mapped");
+    }
+
+    private Reply tables(List<Table> tables) throws Exception {
+        return messages.reply(
+                "get_table_objects_by_name_req",
+                Messages.encode(
+                        new get_table_objects_by_name_req_result(new GetTablesResult(tables), null, null, null)));
     }
 
     /** It also lacks fields that the class would fill in with defaults. */
