@@ -8,6 +8,7 @@ import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.naming.Naming;
+import dev.wdproxy.spi.naming.Owners;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
@@ -49,7 +50,17 @@ public interface PluginContext {
     void onRejection(Consumer<Rejection> observer);
 
     /** Adds the one link in {@link Stage#ROUTE} that picks metastores. Without it, every call goes to the primary. */
-    void route(Interceptor router);
+    void route(Interceptor router, Owners owners);
+
+    /** Adds a router that cannot say where a name leads, so that whoever asks {@link #owners} gets an error. */
+    default void route(Interceptor router) {
+        route(router, (catalog, name) -> {
+            throw new ProxyException("the router does not say which metastore owns a database");
+        });
+    }
+
+    /** Where the router sends clients' names; without one, to the primary. It answers once the start hooks run. */
+    Owners owners();
 
     /** Declares that this plugin decides which writes are allowed. Unless one does, the runtime forwards none. */
     void actAsWritePolicy();

@@ -25,6 +25,7 @@ import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.naming.Naming;
+import dev.wdproxy.spi.naming.Owners;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
@@ -62,7 +63,7 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
     }
 
     @Override
-    public void route(Interceptor router) {
+    public void route(Interceptor router, Owners owners) {
         if (registering().router != null) {
             registry.configuration
                     .problems()
@@ -70,7 +71,14 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
                             + "' both route calls; name one of them in disabled-plugins");
         }
         registry.router = owner.name();
+        registry.owners = requireNonNull(owners);
         intercept(Stage.ROUTE, router);
+    }
+
+    @Override
+    public Owners owners() {
+        // Looked up late, since the router may be configured after this plugin.
+        return (catalog, name) -> registry.owners.ownerOf(catalog, name);
     }
 
     @Override

@@ -44,4 +44,9 @@ final class LayeredNaming implements Naming {
         }
         return pattern;
     }
+
+    @Override
+    public boolean isIdentity() {
+        return layers.stream().allMatch(Naming::isIdentity);
+    }
 }

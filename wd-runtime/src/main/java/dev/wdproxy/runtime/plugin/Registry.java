@@ -11,6 +11,7 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.naming.Owners;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,7 @@ final class Registry {
     @Nullable
     String router;
 
+    Owners owners;
     boolean hasWritePolicy;
     boolean usesState;
 
@@ -47,6 +49,8 @@ final class Registry {
     Registry(Configuration configuration, List<MetastoreEntry> metastores) {
         this.configuration = configuration;
         this.metastores = metastores;
+        owners = (catalog, name) ->
+                metastores.stream().filter(Metastore::isPrimary).findFirst().map(Metastore.class::cast);
     }
 
     /** The dialer is looked up late, since the plugin that sets it may be configured after this. */

@@ -23,4 +23,9 @@ public interface Naming {
      * @return empty if none can match
      */
     Optional<HivePattern> ownPattern(HivePattern clientPattern);
+
+    /** Whether it is certain that every database has its own name and no other. */
+    default boolean isIdentity() {
+        return false;
+    }
 }

@@ -64,12 +64,16 @@ public final class DatabaseResolver implements Plugin {
         Listings listings = new Listings(federation, keys, context);
         Forwarder forwarder = new Forwarder(federation);
         Locks locks = new Locks(federation, forwarder, keys.lockRouting(), context);
-        context.route((call, chain) -> {
-            if (call.operation().is(Trait.SPANNING)) {
-                return listings.intercept(call, chain);
-            }
-            return Locks.handles(call.operation()) ? locks.intercept(call, chain) : forwarder.intercept(call, chain);
-        });
+        context.route(
+                (call, chain) -> {
+                    if (call.operation().is(Trait.SPANNING)) {
+                        return listings.intercept(call, chain);
+                    }
+                    return Locks.handles(call.operation())
+                            ? locks.intercept(call, chain)
+                            : forwarder.intercept(call, chain);
+                },
+                federation::ownerOf);
     }
 
     private static Member member(Metastore metastore, boolean prefixed, ServerKeys server, PluginContext context) {

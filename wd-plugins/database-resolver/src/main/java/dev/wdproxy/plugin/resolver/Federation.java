@@ -1,10 +1,12 @@
 package dev.wdproxy.plugin.resolver;
 
 import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.thrift.TException;
@@ -36,6 +38,13 @@ final class Federation {
             throw new CallRefusedException("the call is for the primary metastore, and none is configured");
         }
         return primary;
+    }
+
+    /** Where a call with this name would go; nowhere if its owner does not map it. */
+    Optional<Metastore> ownerOf(String catalog, String clientName) throws TException {
+        return Optional.ofNullable(ownership.ownerOf(catalog, clientName))
+                .filter(owner -> owner.ownName(clientName).isPresent())
+                .map(owner -> owner.metastore);
     }
 
     /** The names under which clients reach one of a member's databases; none if it is unmapped or shadowed. */

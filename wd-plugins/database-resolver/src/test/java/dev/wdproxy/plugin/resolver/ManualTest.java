@@ -3,11 +3,16 @@ package dev.wdproxy.plugin.resolver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.naming.Owners;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import dev.wdproxy.testkit.fake.ReceivedCall;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
@@ -159,5 +164,25 @@ class ManualTest {
         assertThat(client.get_all_databases()).containsExactly("sales");
         assertThatThrownBy(() -> client.get_database("default")).isInstanceOf(NoSuchObjectException.class);
         assertThatThrownBy(client::get_role_names).hasMessageContaining("none is configured");
+    }
+
+    @Test
+    void otherPluginsCanAskWhereANameLeads() throws Exception {
+        AtomicReference<Owners> owners = new AtomicReference<>();
+        proxy.primary("a", a.uri(), "mapped-databases: [main, both]")
+                .federated("b", b.uri(), "mapped-databases: ['sal.*', 'bo.*']")
+                .plugins(new DatabaseResolver(), new Asker(owners))
+                .start();
+
+        assertThat(owners.get().ownerOf("hive", "both")).map(Metastore::name).contains("a");
+        assertThat(owners.get().ownerOf("hive", "sales")).map(Metastore::name).contains("b");
+        assertThat(owners.get().ownerOf("hive", "unmapped")).isEmpty();
+    }
+
+    private record Asker(AtomicReference<Owners> owners) implements Plugin {
+        @Override
+        public void configure(PluginContext context) {
+            owners.set(context.owners());
+        }
     }
 }

@@ -1,0 +1,19 @@
+package dev.wdproxy.spi.naming;
+
+import dev.wdproxy.spi.Metastore;
+import java.util.Optional;
+import org.apache.thrift.TException;
+
+/** Where clients' names for databases lead. The router implements it; many threads call it, and it may block. */
+@FunctionalInterface
+public interface Owners {
+    /**
+     * The metastore that a call naming this database would reach, whether or not the database exists. That metastore's
+     * {@link Naming} gives its own name for it.
+     *
+     * @param clientName a canonical name
+     * @return empty if the call would reach none, as when the database is not mapped
+     * @throws TException if that depends on a metastore that gives no answer
+     */
+    Optional<Metastore> ownerOf(String catalog, String clientName) throws TException;
+}
