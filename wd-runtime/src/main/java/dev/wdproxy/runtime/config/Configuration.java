@@ -28,10 +28,11 @@ public final class Configuration {
         problems.throwIfAny();
         addPairs(sources.systemProperties(), Entry.Origin.SYSTEM_PROPERTY, "system properties", entries);
         addPairs(sources.overrides(), Entry.Origin.COMMAND_LINE, "command line", entries);
-        String first = sources.files().isEmpty()
+        // Only a lack of metastores is reported at the root, and the federation file is the last.
+        String last = sources.files().isEmpty()
                 ? "configuration"
-                : sources.files().get(0).name();
-        root = new Section(this, entries, 0, "", new Location(first, 0));
+                : sources.files().get(sources.files().size() - 1).name();
+        root = new Section(this, entries, 0, "", new Location(last, 0));
     }
 
     private static void addPairs(Map<String, String> pairs, Entry.Origin origin, String source, List<Entry> entries) {

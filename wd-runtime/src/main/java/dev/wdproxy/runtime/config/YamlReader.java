@@ -6,6 +6,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -45,7 +46,9 @@ final class YamlReader {
             problems.add(e.at, String.valueOf(e.getMessage()));
         } catch (MarkedYAMLException e) {
             // Not its own message, which quotes the line, and that may hold a secret.
-            problems.add(new Location(source.name(), e.getProblemMark().getLine() + 1), "not YAML: " + e.getProblem());
+            problems.add(
+                    new Location(source.name(), e.getProblemMark().getLine() + 1),
+                    "not YAML: " + e.getProblem() + hint(e));
         } catch (YAMLException e) {
             boolean misencoded = e.getCause() instanceof CharacterCodingException;
             problems.add(whole, misencoded ? "not Unicode text; save it as UTF-8" : "not YAML: " + e.getMessage());
@@ -57,6 +60,13 @@ final class YamlReader {
             problems.add(whole, "cannot be read: " + e.getMessage());
         }
         return List.of();
+    }
+
+    /** It comes with text that is copied from a web page, and looks like any blank. */
+    private static String hint(MarkedYAMLException mistake) {
+        boolean hasNoBreakSpace =
+                Arrays.stream(mistake.getProblemMark().getBuffer()).anyMatch(c -> c == 0xA0);
+        return hasNoBreakSpace ? "; there is a no-break space near here, which YAML does not take for a blank" : "";
     }
 
     private List<Entry> documents(Reader text) {

@@ -160,4 +160,9 @@ class ConfigurationTest {
         configuration.problems().throwIfAny();
         return keys;
     }
+
+    @Test
+    void aNoBreakSpaceIsNamedAsTheCause() {
+        assertThatThrownBy(() -> read("time-unit:\u00A0DAYS\nnames: []")).hasMessageContaining("no-break space");
+    }
 }
