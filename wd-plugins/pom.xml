@@ -100,6 +100,11 @@
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
             <configuration>
+              <archive>
+                <manifestEntries>
+                  <Wd-Version>${project.version}</Wd-Version>
+                </manifestEntries>
+              </archive>
               <outputDirectory>${project.build.directory}/plugins/${plugin.folder}</outputDirectory>
             </configuration>
           </plugin>

@@ -12,6 +12,12 @@
   <artifactId>wd-spi</artifactId>
   <description>What a plugin sees, and the table of operations</description>
 
+  <properties>
+    <!-- The last release. Set it, and turn the skip off, as the first one is made. -->
+    <spi.baseline>0</spi.baseline>
+    <japicmp.skip>true</japicmp.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hive</groupId>
@@ -34,4 +40,36 @@
       <artifactId>jspecify</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <oldVersion>
+            <dependency>
+              <groupId>dev.wdproxy</groupId>
+              <artifactId>wd-spi</artifactId>
+              <version>${spi.baseline}</version>
+            </dependency>
+          </oldVersion>
+          <parameter>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+            <onlyModified>true</onlyModified>
+          </parameter>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -8,6 +8,7 @@ import dev.wdproxy.runtime.admin.Reloader;
 import dev.wdproxy.runtime.chain.Ifaces;
 import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.DeclaredKey;
+import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.listener.Listener;
 import dev.wdproxy.runtime.message.ByteCall;
@@ -67,6 +68,16 @@ public final class Proxy implements AutoCloseable {
             proxy.close();
             throw e;
         }
+    }
+
+    /**
+     * Starts a chain of these plugins within this process, for {@link #client}.
+     *
+     * @param yaml the keys of the server file and of the federation file together
+     * @throws ConfigurationException with every mistake that was found
+     */
+    public static Proxy embed(String yaml, Plugin... plugins) {
+        return start(Sources.of(Source.of("configuration", yaml)), List.of(plugins), Path.of(""));
     }
 
     /**

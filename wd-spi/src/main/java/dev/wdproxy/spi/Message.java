@@ -42,6 +42,14 @@ public interface Message<M extends Message<M>> {
     <T extends TBase<T, F>, F extends TFieldIdEnum> M mapHaving(Class<T> type, Set<F> fields, Mapper<T, T> mapper)
             throws TException;
 
+    /** As {@link #map}, for a change that is made in place: Hive's setters return nothing. */
+    default <T extends TBase<T, ?>> M edit(Class<T> type, Change<T> change) throws TException {
+        return map(type, struct -> {
+            change.apply(struct);
+            return struct;
+        });
+    }
+
     /** Keeps, in every list of structs of a class, those that pass. A struct that is in no list stays. */
     <T extends TBase<T, ?>> M filter(Class<T> type, Filter<T> filter) throws TException;
 

@@ -9,6 +9,7 @@ import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.naming.Naming;
 import dev.wdproxy.spi.naming.Owners;
+import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
@@ -48,6 +49,14 @@ public interface PluginContext {
 
     /** Hears of each message that is turned away ahead of the chain, before its client does. A throw is logged. */
     void onRejection(Consumer<Rejection> observer);
+
+    /** Adds a link to the chains of the methods that carry an action. */
+    default void intercept(Stage stage, Action action, Interceptor interceptor) {
+        intercept(stage, operation -> operation.action() == action, interceptor);
+    }
+
+    /** Adds a link to the chains of the methods that a class overrides. Its instances all get the same shared object. */
+    <S> void intercept(Stage stage, Class<? extends TypedInterceptor<S>> typed, S shared);
 
     /** Adds the one link in {@link Stage#ROUTE} that picks metastores. Without it, every call goes to the primary. */
     void route(Interceptor router, Owners owners);

@@ -1,6 +1,7 @@
 package dev.wdproxy.runtime.cli;
 
 import com.google.common.collect.Maps;
+import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
@@ -43,7 +44,7 @@ final class Installation {
     }
 
     List<Plugin> plugins() {
-        return PluginLoader.load(home().resolve("plugins"));
+        return PluginLoader.load(home().resolve("plugins"), Proxy.version());
     }
 
     Sources sources() {

@@ -58,6 +58,11 @@ public final class Structs {
         return field != null && struct.isSet(field) ? struct.getFieldValue(field) : null;
     }
 
+    /** As Hive's processor passes it: an absent number or flag is 0 or false. */
+    public static <F extends TFieldIdEnum> @Nullable Object getOrDefault(TBase<?, F> struct, int id) {
+        return struct.getFieldValue(struct.fieldForId(id));
+    }
+
     public static <F extends TFieldIdEnum> void set(TBase<?, F> struct, int id, @Nullable Object value) {
         if (value != null) {
             F field = struct.fieldForId(id);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.wdproxy.runtime.chain.Ifaces;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
+import dev.wdproxy.runtime.chain.TypedBinding;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Exchange;
@@ -17,6 +18,7 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.TypedInterceptor;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.connect.Endpoint;
@@ -60,6 +62,12 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
     @Override
     public void onRejection(Consumer<Rejection> observer) {
         registering().rejectionHooks.add(rejection -> new Registry.Hook(owner, () -> observer.accept(rejection)));
+    }
+
+    @Override
+    public <S> void intercept(Stage stage, Class<? extends TypedInterceptor<S>> typed, S shared) {
+        TypedBinding binding = new TypedBinding(owner.name(), typed, shared);
+        intercept(stage, binding::overrides, binding);
     }
 
     @Override

@@ -17,11 +17,11 @@ public final class PluginLoader {
     private PluginLoader() {}
 
     /** A folder that yields no plugin stops the start: it may have been meant as a guard. */
-    public static List<Plugin> load(Path directory) {
+    public static List<Plugin> load(Path directory, String wdVersion) {
         List<Plugin> plugins = new ArrayList<>();
         for (Path folder : Files.isDirectory(directory) ? list(directory) : List.<Path>of()) {
             if (Files.isDirectory(folder)) {
-                plugins.addAll(loadFolder(folder));
+                plugins.addAll(loadFolder(folder, wdVersion));
             } else if (isJar(folder)) {
                 throw new ConfigurationException(folder + ": move it into a folder of its own under " + directory);
             }
@@ -29,12 +29,13 @@ public final class PluginLoader {
         return plugins;
     }
 
-    private static List<Plugin> loadFolder(Path folder) {
+    private static List<Plugin> loadFolder(Path folder, String wdVersion) {
         List<Plugin> plugins = new ArrayList<>();
         try {
             List<URL> jars = new ArrayList<>();
             for (Path file : list(folder)) {
                 if (isJar(file)) {
+                    SpiCheck.check(file, wdVersion);
                     jars.add(file.toUri().toURL());
                 }
             }

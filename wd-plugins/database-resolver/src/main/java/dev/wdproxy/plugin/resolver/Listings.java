@@ -140,10 +140,9 @@ final class Listings implements Interceptor {
         if (!databases.operation().result().contains(Database.class) && databases.value() instanceof List<?> names) {
             return call.reply(names.stream().map(String.class::cast).sorted().toList());
         }
-        return databases.map(GetDatabaseObjectsResponse.class, response -> {
-            response.getDatabases().sort(Comparator.comparing(Database::getName));
-            return response;
-        });
+        return databases.edit(
+                GetDatabaseObjectsResponse.class,
+                response -> response.getDatabases().sort(Comparator.comparing(Database::getName)));
     }
 
     /** One metastore's share of a listing. */

@@ -25,17 +25,8 @@ final class LockIdField {
 
     static Call change(Call call, LongUnaryOperator change) throws TException {
         long id = change.applyAsLong(read(call));
-        return call.map(CheckLockRequest.class, request -> {
-                    request.setLockid(id);
-                    return request;
-                })
-                .map(HeartbeatRequest.class, request -> {
-                    request.setLockid(id);
-                    return request;
-                })
-                .map(UnlockRequest.class, request -> {
-                    request.setLockid(id);
-                    return request;
-                });
+        return call.edit(CheckLockRequest.class, request -> request.setLockid(id))
+                .edit(HeartbeatRequest.class, request -> request.setLockid(id))
+                .edit(UnlockRequest.class, request -> request.setLockid(id));
     }
 }

@@ -57,16 +57,12 @@ final class LockIds {
         if (issuer.isPrimary()) {
             return reply;
         }
-        return reply.map(LockResponse.class, lock -> {
-                    lock.setLockid(toClient(issuer, lock.getLockid()));
-                    return lock;
-                })
-                .map(ShowLocksResponseElement.class, lock -> {
+        return reply.edit(LockResponse.class, lock -> lock.setLockid(toClient(issuer, lock.getLockid())))
+                .edit(ShowLocksResponseElement.class, lock -> {
                     lock.setLockid(toClient(issuer, lock.getLockid()));
                     if (lock.isSetBlockedByExtId()) {
                         lock.setBlockedByExtId(toClient(issuer, lock.getBlockedByExtId()));
                     }
-                    return lock;
                 });
     }
 }

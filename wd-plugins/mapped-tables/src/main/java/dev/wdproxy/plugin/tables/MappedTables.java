@@ -8,6 +8,7 @@ import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.naming.NamePattern;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.naming.Naming;
+import dev.wdproxy.spi.naming.Visibility;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,11 +48,11 @@ public final class MappedTables implements Plugin {
 
     @Override
     public void configure(PluginContext context) {
-        Map<Metastore, TableGuard> guards = new HashMap<>();
+        Map<Metastore, TableRules> guards = new HashMap<>();
         for (Metastore metastore : context.metastores()) {
             Map<String, Predicate<String>> rules = read(context.settings(metastore), context.naming(metastore));
             if (!rules.isEmpty()) {
-                guards.put(metastore, new TableGuard(rules));
+                guards.put(metastore, new TableRules(rules));
             }
         }
         if (!guards.isEmpty()) {
@@ -60,9 +61,10 @@ public final class MappedTables implements Plugin {
                     operation -> operation.arguments().leadsToNames()
                             || operation.result().leadsToNames(),
                     (call, chain) -> {
-                        TableGuard guard = guards.get(call.metastore().orElseThrow());
-                        return guard == null ? chain.proceed(call) : guard.intercept(call, chain);
+                        TableRules rules = guards.get(call.metastore().orElseThrow());
+                        return rules == null ? chain.proceed(call) : Visibility.proceed(call, chain, rules);
                     });
+            context.intercept(Stage.GUARD, CascadeGuard.class, guards);
         }
     }
 

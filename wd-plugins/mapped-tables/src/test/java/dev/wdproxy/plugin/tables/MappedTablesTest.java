@@ -7,10 +7,12 @@ import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.DropDatabaseRequest;
 import org.apache.hadoop.hive.metastore.api.ForeignKeysRequest;
 import org.apache.hadoop.hive.metastore.api.ForeignKeysResponse;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
@@ -103,6 +105,12 @@ class MappedTablesTest {
         assertThatThrownBy(() -> client.drop_database("sales", true, true))
                 .hasMessageContaining("holds tables that are not mapped")
                 .hasMessageNotContaining("secret");
+        DropDatabaseRequest request = new DropDatabaseRequest("sales", false, true, true);
+        request.setCatalogName("hive");
+        assertThatThrownBy(() -> client.drop_database_req(request))
+                .hasMessageContaining("holds tables that are not mapped");
+        assertThatThrownBy(() -> client.drop_database("sales", true, false))
+                .isInstanceOf(InvalidOperationException.class);
         assertThat(primary.direct().get_all_tables("sales")).hasSize(3);
         primary.direct().drop_table("sales", "secret", true);
         client.drop_database("sales", true, true);
