@@ -2,6 +2,7 @@ package dev.wdproxy.spi;
 
 import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.VersionChangedException;
+import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Operation;
 import java.time.Duration;
@@ -33,6 +34,9 @@ public interface Call extends Message<Call> {
 
     /** Whether it carries a transaction's id or snapshot. */
     boolean inTransaction();
+
+    /** The formats of the partition expressions that it carries. A server is sent only those that it reads. */
+    Set<ExpressionFormat> expressionFormats();
 
     /** A listing's pattern over databases, without its catalog; empty if it asks for all. */
     Optional<String> databasePattern();

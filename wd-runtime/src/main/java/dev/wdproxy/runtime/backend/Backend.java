@@ -13,6 +13,7 @@ import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
+import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Trait;
 import java.time.Duration;
@@ -61,6 +62,9 @@ public final class Backend implements Endpoint, AutoCloseable {
                 HiveVersion assumed = call.route().assumed();
                 if (assumed != null && assumed != versionOf(connection, call)) {
                     throw new VersionChangedException(metastore, assumed, versionOf(connection, call));
+                }
+                for (ExpressionFormat format : call.expressionFormats()) {
+                    requireReadable(format, versionOf(connection, call));
                 }
                 ByteCall outgoing = call;
                 if (call.usesCatalogs() && versionOf(connection, call) == HiveVersion.V2_3) {
@@ -115,6 +119,17 @@ public final class Backend implements Endpoint, AutoCloseable {
             lastVersion = version;
         }
         return version;
+    }
+
+    private void requireReadable(ExpressionFormat format, HiveVersion version) throws CallRefusedException {
+        if (format == ExpressionFormat.UNKNOWN) {
+            throw new CallRefusedException("its partition expression is in no format that Hive's clients write");
+        }
+        if (!format.isReadBy(version)) {
+            throw new CallRefusedException("its partition expression is in the format of Hive "
+                    + (format == ExpressionFormat.BEFORE_HIVE_4 ? "2 and 3" : "4") + ", which metastore '"
+                    + metastore.name() + "' (Hive " + version + ") cannot read; the plugin hive-compat translates it");
+        }
     }
 
     /** Hive 2 has only the default catalog, but would answer from it for any. */

@@ -13,6 +13,7 @@ import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
@@ -146,6 +147,11 @@ public final class ByteCall implements Call {
     @Override
     public boolean inTransaction() {
         return arguments.survey().inTransaction();
+    }
+
+    @Override
+    public Set<ExpressionFormat> expressionFormats() {
+        return arguments.survey().expressionFormats();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.message;
 
+import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
 import org.apache.thrift.TException;
@@ -30,4 +31,6 @@ interface NameVisitor {
 
     /** A field with a role that is no name. The value is that of an integer, and 1 for anything else that is set. */
     default void fact(Role role, long value) {}
+
+    default void expression(ExpressionFormat format) {}
 }

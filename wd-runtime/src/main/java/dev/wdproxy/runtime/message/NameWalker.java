@@ -4,6 +4,7 @@ import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Editor;
 import dev.wdproxy.runtime.wire.Input;
 import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.spi.operation.Shape;
@@ -133,6 +134,8 @@ final class NameWalker {
                 }
             }
             case TABLE_PATTERN -> in.skipString();
+            case PARTITION_EXPRESSION ->
+                visitor.expression(ExpressionFormat.of(in.readHead(ExpressionFormat.HEAD_LENGTH)));
             case TRANSACTION, LOCK_TYPE, LOCK_OPERATION, UNNAMED_WRITE -> visitor.fact(role, number(type, depth));
         }
     }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +30,7 @@ final class Survey implements NameVisitor {
 
     private @Nullable String firstCatalog;
     private @Nullable String pattern;
+    private Set<ExpressionFormat> expressionFormats = Set.of();
     private boolean hasMarkers;
     private boolean inTransaction;
     private boolean writesNamed;
@@ -112,6 +115,13 @@ final class Survey implements NameVisitor {
     }
 
     @Override
+    public void expression(ExpressionFormat format) {
+        Set<ExpressionFormat> formats = EnumSet.of(format);
+        formats.addAll(expressionFormats);
+        expressionFormats = Set.copyOf(formats);
+    }
+
+    @Override
     public void leave() {
         Frame ended = current();
         frame = ended.parent;
@@ -185,6 +195,10 @@ final class Survey implements NameVisitor {
     @Nullable
     String pattern() {
         return pattern;
+    }
+
+    Set<ExpressionFormat> expressionFormats() {
+        return expressionFormats;
     }
 
     boolean hasMarkers() {

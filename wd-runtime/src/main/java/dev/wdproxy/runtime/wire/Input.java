@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.protocol.TType;
@@ -111,6 +112,16 @@ public final class Input {
         String value = peekString();
         skipString();
         return value;
+    }
+
+    /** Passes a string, and gives no more than its first bytes. */
+    public ByteBuffer readHead(int limit) throws TException {
+        int length = readInt();
+        checkSize(length);
+        byte[] head = new byte[Math.min(length, limit)];
+        readFully(head, 0, head.length);
+        skipBytes(length - head.length);
+        return ByteBuffer.wrap(head);
     }
 
     void readFully(byte[] into, int offset, int length) throws TException {

@@ -28,6 +28,8 @@ public enum Role {
     LOCK_TYPE(false),
     /** What a lock's holder will do; an insert, update or delete is a write under any lock. */
     LOCK_OPERATION(false),
+    /** A filter on partitions, as bytes in some {@link ExpressionFormat}. */
+    PARTITION_EXPRESSION(false),
     /** If set, the call writes something that it does not name. */
     UNNAMED_WRITE(false);
 

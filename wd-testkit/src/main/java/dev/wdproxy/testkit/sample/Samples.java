@@ -124,7 +124,7 @@ public record Samples(String database, String table, String text) {
             case EVENT_MESSAGE ->
                 "{\"db\":\"" + database + "\",\"table\":\"" + table + "\",\"tableObjJson\":\""
                         + json("Table").replace("\\", "\\\\").replace("\"", "\\\"") + "\"}";
-            case TRANSACTION, LOCK_TYPE, LOCK_OPERATION, UNNAMED_WRITE -> text;
+            case TRANSACTION, LOCK_TYPE, LOCK_OPERATION, PARTITION_EXPRESSION, UNNAMED_WRITE -> text;
         };
     }
 
