@@ -38,6 +38,12 @@ public interface Call extends Message<Call> {
     /** The formats of the partition expressions that it carries. A server is sent only those that it reads. */
     Set<ExpressionFormat> expressionFormats();
 
+    /**
+     * Whether the client's call that this is, or is made for, is a read. If not, a guard or wd itself is about to act
+     * on the answer, so it must not come from a cache or a replica.
+     */
+    boolean servesRead();
+
     /** A listing's pattern over databases, without its catalog; empty if it asks for all. */
     Optional<String> databasePattern();
 

@@ -155,6 +155,11 @@ public final class ByteCall implements Call {
     }
 
     @Override
+    public boolean servesRead() {
+        return exchange.servesRead();
+    }
+
+    @Override
     public Optional<String> databasePattern() {
         return Optional.ofNullable(arguments.survey().pattern());
     }

@@ -3,6 +3,8 @@ package dev.wdproxy.runtime.message;
 import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Leg;
+import dev.wdproxy.spi.operation.Kind;
+import dev.wdproxy.spi.operation.Operation;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +15,7 @@ public final class Exchange {
     private final Session.Identity identity;
     private final Scratch scratch;
     private final List<Trip> trips = new ArrayList<>(1);
+    private volatile boolean servesRead;
 
     public Exchange(Session session, Scratch scratch) {
         this.session = session;
@@ -36,6 +39,15 @@ public final class Exchange {
 
     public Scratch scratch() {
         return scratch;
+    }
+
+    /** Notes the client's own call, as it enters the chain. */
+    public void begin(Operation operation) {
+        servesRead = operation.kind() == Kind.READ;
+    }
+
+    boolean servesRead() {
+        return servesRead;
     }
 
     public synchronized void record(Trip trip) {
