@@ -18,6 +18,24 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.github.mwiede</groupId>
+      <artifactId>jsch</artifactId>
+      <version>2.28.8</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.sshd</groupId>
+      <artifactId>sshd-core</artifactId>
+      <version>2.20.1</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- For the test servers' Ed25519. JSch does not use it, so the tests show that the JDK's is enough. -->
+    <dependency>
+      <groupId>net.i2p.crypto</groupId>
+      <artifactId>eddsa</artifactId>
+      <version>0.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.wdproxy</groupId>
       <artifactId>wd-access-control</artifactId>
       <version>${project.version}</version>
