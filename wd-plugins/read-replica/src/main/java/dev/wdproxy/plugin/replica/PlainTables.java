@@ -1,0 +1,94 @@
+package dev.wdproxy.plugin.replica;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Target;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_table_req_args;
+import org.apache.thrift.TException;
+
+/**
+ * Which tables a replica may be asked about: those with no {@code metadata_location} that are not transactional. Only
+ * the writer can say, since a replica may lack a table, or hold what it was before a conversion.
+ */
+final class PlainTables {
+    private static final int MOST_REMEMBERED = 20_000;
+
+    private final long trustNanos;
+    private final Map<Target, Long> askedAt = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Target, Long> eldest) {
+            return size() > MOST_REMEMBERED;
+        }
+    });
+
+    PlainTables(Duration trustFor) {
+        trustNanos = trustFor.toNanos();
+    }
+
+    /** Whether the writer has said so lately enough. */
+    boolean isTrusted(Target table) {
+        Long time = trustNanos == 0 ? null : askedAt.get(table);
+        return time != null && System.nanoTime() - time < trustNanos;
+    }
+
+    /** Whether all that a read names are plain tables. It asks the writer about those that are not trusted. */
+    boolean coverAllOf(Call read, Chain chain) throws TException {
+        for (Target target : read.targets()) {
+            if (target.table() == null || !(isTrusted(target) || ask(target, read, chain))) {
+                return false;
+            }
+        }
+        return !read.targets().isEmpty();
+    }
+
+    private boolean ask(Target table, Call read, Chain chain) throws TException {
+        GetTableRequest request = new GetTableRequest(table.database(), table.table());
+        if (!table.catalog().equals(Target.DEFAULT_CATALOG)) {
+            request.setCatName(table.catalog());
+        }
+        try {
+            return isPlain(fetch(read.withArguments(new get_table_req_args(request)), chain));
+        } catch (ProxyException writerIsOutOfReach) {
+            throw writerIsOutOfReach;
+        } catch (TException missingOrBeyondThisRequest) {
+            return false;
+        }
+    }
+
+    /** Has the writer answer a read of one table, and remembers what it shows. */
+    Reply fetch(Call getTable, Chain chain) throws TException {
+        if (trustNanos == 0 || getTable.targets().isEmpty()) {
+            return chain.proceed(getTable);
+        }
+        Target table = getTable.targets().get(0);
+        long time = System.nanoTime();
+        askedAt.remove(table);
+        Reply reply = chain.proceed(getTable);
+        if (isPlain(reply)) {
+            askedAt.put(table, time);
+        }
+        return reply;
+    }
+
+    static boolean isPlain(Reply getTable) throws TException {
+        List<Table> tables = getTable.find(Table.class);
+        return !tables.isEmpty() && tables.stream().allMatch(PlainTables::isPlain);
+    }
+
+    private static boolean isPlain(Table table) {
+        return !table.isSetParameters()
+                || table.getParameters().entrySet().stream()
+                        .noneMatch(parameter -> parameter.getKey().equalsIgnoreCase("metadata_location")
+                                || (parameter.getKey().equalsIgnoreCase("transactional")
+                                        && Boolean.parseBoolean(parameter.getValue())));
+    }
+}
