@@ -68,6 +68,18 @@
     </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-read-replica</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-ssh-tunnel</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
       <artifactId>wd-testkit</artifactId>
       <scope>test</scope>
     </dependency>
