@@ -18,6 +18,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.wdproxy</groupId>
       <artifactId>wd-access-control</artifactId>
       <version>${project.version}</version>

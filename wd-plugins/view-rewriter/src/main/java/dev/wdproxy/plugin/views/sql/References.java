@@ -1,0 +1,145 @@
+package dev.wdproxy.plugin.views.sql;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Is told of the dotted names in a query, and works out which part of each, if any, is a database. */
+final class References {
+    /** Spark reads files as {@code parquet.`/path`}. */
+    private static final Set<String> FILE_FORMATS =
+            Set.of("avro", "binaryfile", "csv", "delta", "hudi", "iceberg", "json", "orc", "parquet", "text", "xml");
+
+    /** What can follow the name of an Iceberg table. */
+    private static final Pattern TABLE_SUFFIX = Pattern.compile("(all_)?((data_|delete_)?files|entries|manifests)"
+            + "|history|snapshots|partitions|refs|changes|metadata_log_entries|position_deletes"
+            + "|(branch|tag|snapshot_id|at_timestamp)_.+");
+
+    private final Dialect dialect;
+    private final @Nullable String defaultDatabase;
+    private final List<Mention> mentions = new ArrayList<>();
+    private final List<Column> columns = new ArrayList<>();
+    private final Set<String> unqualified = new LinkedHashSet<>();
+    private final Set<String> commonTables = new HashSet<>();
+
+    References(Dialect dialect, @Nullable String defaultDatabase) {
+        this.dialect = dialect;
+        this.defaultDatabase = defaultDatabase;
+    }
+
+    void commonTable(String name, Scope scope) {
+        scope.commonTables.add(name);
+        commonTables.add(name);
+    }
+
+    void table(List<Token> parts, Scope scope, boolean aliased) {
+        Token last = parts.get(parts.size() - 1);
+        Reference reference = null;
+        if (parts.size() > 1) {
+            reference = isFile(parts) ? null : qualified(parts, true);
+        } else if (!scope.seesCommonTable(last.key()) && !dottedName(last)) {
+            unqualified.add(last.key());
+            reference = defaultDatabase == null ? null : new Reference(null, defaultDatabase, false);
+        }
+        if (!aliased) {
+            scope.relations.add(last.key());
+            if (reference != null) {
+                scope.tables.put(List.of(reference.database(), last.key()), reference);
+            }
+        }
+    }
+
+    void function(List<Token> parts) {
+        if (parts.size() == 1) {
+            dottedName(parts.get(0));
+        } else if (dialect == Dialect.HIVE || !parts.get(parts.size() - 2).key().equals("system")) {
+            qualified(parts, false);
+        }
+    }
+
+    /** A column comes before the FROM that explains it, so it is settled last. */
+    void column(List<Token> parts, Scope scope) {
+        if (parts.size() >= 3) {
+            columns.add(new Column(parts, scope));
+        }
+    }
+
+    private boolean isFile(List<Token> parts) {
+        return parts.size() == 2
+                && dialect != Dialect.TRINO
+                && FILE_FORMATS.contains(parts.get(0).key())
+                && parts.get(1).text().contains("/");
+    }
+
+    private boolean dottedName(Token name) {
+        int dot = name.text().indexOf('.');
+        if (dialect != Dialect.HIVE || dot <= 0) {
+            return false;
+        }
+        Token database = new Token(name.kind(), name.text().substring(0, dot), name.start(), name.end());
+        mentions.add(new Mention(new Reference(null, database.key(), false), name, dot));
+        return true;
+    }
+
+    private @Nullable Reference qualified(List<Token> parts, boolean isTable) {
+        boolean suffixed = isTable
+                && parts.size() == 3
+                && TABLE_SUFFIX.matcher(parts.get(2).key()).matches();
+        boolean hasCatalog = parts.size() > 2 && !(suffixed && dialect == Dialect.HIVE);
+        Token database = parts.get(hasCatalog ? 1 : 0);
+        if (dialect == Dialect.TRINO && database.key().equals("information_schema")) {
+            return null;
+        }
+        Reference reference = new Reference(
+                hasCatalog ? parts.get(0).key() : null, database.key(), suffixed && dialect == Dialect.SPARK);
+        mentions.add(new Mention(reference, database));
+        return reference;
+    }
+
+    Optional<String> unqualifiedTable() {
+        // Hive finds a common table wherever it is defined, even further on.
+        return unqualified.stream()
+                .filter(name -> dialect != Dialect.HIVE || !commonTables.contains(name))
+                .findFirst();
+    }
+
+    List<Mention> inOrder() {
+        List<Mention> all = new ArrayList<>(mentions);
+        for (Column column : columns) {
+            column.mention().ifPresent(all::add);
+        }
+        all.sort(Comparator.comparingInt(mention -> mention.token().start()));
+        return all;
+    }
+
+    private record Column(List<Token> parts, Scope scope) {
+        /** As engines do, it takes the nearest scope that knows the name, and there the longest qualifier. */
+        Optional<Mention> mention() {
+            for (Scope around = scope; around != null; around = around.outer) {
+                Reference table = tableAt(0, around);
+                if (table != null) {
+                    return Optional.of(new Mention(table, parts.get(0)));
+                }
+                if (around.relations.contains(parts.get(0).key())) {
+                    break;
+                }
+                table = parts.size() > 3 ? tableAt(1, around) : null;
+                if (table != null) {
+                    return Optional.of(new Mention(table, parts.get(1)));
+                }
+            }
+            return Optional.empty();
+        }
+
+        private @Nullable Reference tableAt(int index, Scope around) {
+            return around.tables.get(
+                    List.of(parts.get(index).key(), parts.get(index + 1).key()));
+        }
+    }
+}
