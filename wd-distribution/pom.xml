@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-view-rewriter</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
       <artifactId>wd-hive-compat</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
