@@ -1,0 +1,65 @@
+package dev.wdproxy.plugin.compat.expression;
+
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** A test of one partition. Negation is only at the leaves, so SQL's NULL can count as no. */
+sealed interface Condition {
+    /** With {@code defaultIsText}, the default partition of a text key compares by its name, and not as NULL. */
+    Match test(Row row, boolean defaultIsText);
+
+    enum Match {
+        NO,
+        MAYBE,
+        YES;
+
+        static Match of(boolean matches) {
+            return matches ? YES : NO;
+        }
+    }
+
+    /** Its predicate is given the sign of the value compared with the constant. */
+    record Comparison(Key key, IntPredicate accepts, Object constant) implements Condition {
+        @Override
+        public Match test(Row row, boolean defaultIsText) {
+            boolean isDefault = row.isDefault(key);
+            if (isDefault && !(defaultIsText && key.isText())) {
+                return Match.NO;
+            }
+            Object value = isDefault ? row.text(key) : row.value(key);
+            return value == null ? Match.MAYBE : Match.of(accepts.test(key.compare(value, constant)));
+        }
+    }
+
+    record IsDefault(Key key, boolean wanted) implements Condition {
+        @Override
+        public Match test(Row row, boolean defaultIsText) {
+            // Hive takes a value that is not of its type for NULL in some places, and not in others.
+            return row.isDefault(key) || row.value(key) != null ? Match.of(row.isDefault(key) == wanted) : Match.MAYBE;
+        }
+    }
+
+    /** AND or OR. */
+    record Junction(boolean needsAll, List<Condition> parts) implements Condition {
+        @Override
+        public Match test(Row row, boolean defaultIsText) {
+            Match result = Match.of(needsAll);
+            for (Condition part : parts) {
+                Match match = part.test(row, defaultIsText);
+                if (match == Match.of(!needsAll)) {
+                    return match;
+                }
+                result = match == Match.MAYBE ? match : result;
+            }
+            return result;
+        }
+    }
+
+    /** Stands for a part that wd does not evaluate. */
+    record Unknown() implements Condition {
+        @Override
+        public Match test(Row row, boolean defaultIsText) {
+            return Match.MAYBE;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.wdproxy.plugin.compat.expression;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.connect.VersionChangedException;
+import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Shape;
+import java.util.List;
+import org.apache.hadoop.hive.metastore.api.DropPartitionsExpr;
+import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.PartitionsByExprRequest;
+import org.apache.hadoop.hive.metastore.api.PartitionsByExprResult;
+import org.apache.hadoop.hive.metastore.api.PartitionsSpecByExprResult;
+import org.apache.thrift.TException;
+
+/** Passes a partition expression to a metastore that can take it, and answers in the place of one that cannot. */
+public final class Expressions {
+    private static final int MAX_REQUEST_BYTES = 8 * 1024 * 1024;
+
+    private Expressions() {}
+
+    /** Comes ahead of the other translations, which then see no expression that their metastore cannot read. */
+    public static void register(PluginContext context) {
+        context.intercept(Stage.CONNECT, Expressions::canCarryOne, Expressions::intercept);
+    }
+
+    private static boolean canCarryOne(Operation operation) {
+        Shape arguments = operation.arguments();
+        return arguments.contains(PartitionsByExprRequest.class) || arguments.contains(DropPartitionsExpr.class);
+    }
+
+    private static Reply intercept(Call call, Chain chain) throws TException {
+        try {
+            return passOrAnswer(call, chain);
+        } catch (VersionChangedException e) {
+            // Nothing was written: a drop is the last thing sent.
+            return passOrAnswer(call, chain);
+        }
+    }
+
+    private static Reply passOrAnswer(Call unbound, Chain chain) throws TException {
+        HiveVersion version = chain.version(unbound);
+        Call call = unbound.assuming(version);
+        if (call.operation().existsIn(version)
+                && call.expressionFormats().stream().allMatch(format -> format.isReadBy(version))) {
+            return chain.proceed(call);
+        }
+        if (call.size() > MAX_REQUEST_BYTES) {
+            throw new CallRefusedException("wd would have to read its partition expressions in the metastore's place,"
+                    + " and they are longer than " + MAX_REQUEST_BYTES + " bytes");
+        }
+        return answer(call, chain);
+    }
+
+    private static Reply answer(Call call, Chain chain) throws TException {
+        if (call.operation().arguments().contains(DropPartitionsExpr.class)) {
+            return Drops.drop(call, chain, only(call.find(DropPartitionsRequest.class)));
+        }
+        Reads reads = new Reads(call, chain, only(call.find(PartitionsByExprRequest.class)));
+        Shape result = call.operation().result();
+        if (result.contains(PartitionsByExprResult.class)) {
+            return reads.partitions();
+        }
+        return result.contains(PartitionsSpecByExprResult.class) ? reads.specs() : reads.names();
+    }
+
+    private static <T> T only(List<T> requests) throws CallRefusedException {
+        if (requests.isEmpty()) {
+            throw new CallRefusedException("it has no request");
+        }
+        return requests.get(0);
+    }
+}

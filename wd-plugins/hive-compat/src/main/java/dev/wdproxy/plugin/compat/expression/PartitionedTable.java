@@ -1,0 +1,105 @@
+package dev.wdproxy.plugin.compat.expression;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.spi.operation.HiveVersion;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
+import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** The table that a call concerns: its keys, and the names of all its partitions, in the metastore's order. */
+final class PartitionedTable {
+    /** As many partitions as Hive's own clients fetch at once. */
+    static final int BATCH_SIZE = 300;
+
+    private static final String DEFAULT_NAME_KEY = "hive.exec.default.partition.name";
+    private static final String USUAL_DEFAULT_NAME = "__HIVE_DEFAULT_PARTITION__";
+
+    final List<Key> keys;
+    final String markedDatabase;
+    private final Iface metastore;
+    private final String table;
+    private final String defaultName;
+    private final List<String> names;
+
+    /** @param defaultName the client's name for the default partition; the metastore's counts if there is none */
+    PartitionedTable(Call call, Chain chain, Location location, @Nullable String defaultName) throws TException {
+        metastore = chain.client(call);
+        table = location.table;
+        markedDatabase =
+                location.catalog == null ? location.database : "@" + location.catalog + "#" + location.database;
+        GetTableRequest request = new GetTableRequest(location.database, table);
+        request.setCatName(location.catalog);
+        if (chain.version(call).isAtLeast(HiveVersion.V3_1)) {
+            // Without it, the metastore withholds insert-only tables.
+            request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
+        }
+        List<FieldSchema> columns = metastore.get_table_req(request).getTable().getPartitionKeys();
+        keys = IntStream.range(0, columns == null ? 0 : columns.size())
+                .mapToObj(index -> Key.of(index, columns.get(index)))
+                .toList();
+        this.defaultName = defaultName == null || defaultName.isEmpty()
+                ? metastore.get_config_value(DEFAULT_NAME_KEY, USUAL_DEFAULT_NAME)
+                : defaultName;
+        names = metastore.get_partition_names(markedDatabase, table, (short) -1);
+    }
+
+    PartitionFilter filter(ByteBuffer expression) {
+        return PartitionFilter.of(expression, keys, defaultName);
+    }
+
+    Row row(String name) {
+        return new Row(name, keys, defaultName);
+    }
+
+    Selection select(PartitionFilter filter) {
+        List<String> selected = new ArrayList<>();
+        String doubt = filter.gap();
+        for (String name : names) {
+            Condition.Match match = filter.test(row(name));
+            if (match != Condition.Match.NO) {
+                selected.add(name);
+            }
+            if (match == Condition.Match.MAYBE && doubt == null) {
+                doubt = "partition " + Names.quoted(name) + " has a value that wd cannot read as its key's type";
+            }
+        }
+        return new Selection(selected, doubt);
+    }
+
+    List<Partition> fetch(List<String> batch) throws TException {
+        return metastore.get_partitions_by_names(markedDatabase, table, batch);
+    }
+
+    static List<List<String>> batches(List<String> names) {
+        return IntStream.iterate(0, start -> start < names.size(), start -> start + BATCH_SIZE)
+                .mapToObj(start -> names.subList(start, Math.min(names.size(), start + BATCH_SIZE)))
+                .toList();
+    }
+
+    /** @param catalog null for the metastore's default one */
+    record Location(@Nullable String catalog, String database, String table) {}
+
+    /** @param doubt why some of the names may not match; null if all do */
+    record Selection(List<String> names, @Nullable String doubt) {
+        /** For a call that has no way to leave the rest to its client. */
+        List<String> exactly() throws CallRefusedException {
+            if (doubt != null) {
+                throw new CallRefusedException("the metastore's version of Hive cannot take this partition expression,"
+                        + " and wd cannot tell exactly what it matches: " + doubt);
+            }
+            return names;
+        }
+    }
+}

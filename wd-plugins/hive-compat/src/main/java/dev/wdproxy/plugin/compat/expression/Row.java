@@ -1,0 +1,58 @@
+package dev.wdproxy.plugin.compat.expression;
+
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The values in one partition's name, such as {@code day=2024-01-31/path=a%2Fb}. */
+final class Row {
+    private final String defaultName;
+    private final @Nullable String[] texts;
+    private final @Nullable Object[] values;
+
+    /** @param defaultName what stands for NULL */
+    Row(String name, List<Key> keys, String defaultName) {
+        this.defaultName = defaultName;
+        texts = new String[keys.size()];
+        values = new Object[keys.size()];
+        String[] parts = name.split("/", -1);
+        for (int i = 0; parts.length == keys.size() && i < parts.length; i++) {
+            texts[i] = unescape(parts[i].substring(parts[i].indexOf('=') + 1));
+        }
+    }
+
+    boolean isDefault(Key key) {
+        return defaultName.equals(texts[key.index()]);
+    }
+
+    @Nullable
+    String text(Key key) {
+        return texts[key.index()];
+    }
+
+    /** Null if it is not of the key's type. */
+    @Nullable
+    Object value(Key key) {
+        String text = text(key);
+        if (values[key.index()] == null && text != null) {
+            values[key.index()] = key.parse(text);
+        }
+        return values[key.index()];
+    }
+
+    private static String unescape(String escaped) {
+        StringBuilder text = new StringBuilder(escaped.length());
+        for (int i = 0; i < escaped.length(); i++) {
+            if (escaped.charAt(i) == '%'
+                    && i + 2 < escaped.length()
+                    && HexFormat.isHexDigit(escaped.charAt(i + 1))
+                    && HexFormat.isHexDigit(escaped.charAt(i + 2))) {
+                text.append((char) HexFormat.fromHexDigits(escaped, i + 1, i + 3));
+                i += 2;
+            } else {
+                text.append(escaped.charAt(i));
+            }
+        }
+        return text.toString();
+    }
+}
