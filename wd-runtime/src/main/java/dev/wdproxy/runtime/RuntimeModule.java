@@ -29,11 +29,16 @@ import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Wires the parts that last as long as the process. None of them opens anything as it is made. */
 final class RuntimeModule extends AbstractModule {
+    private static final long IDLE_THREAD_SECONDS = 5;
+
     private final ServerSettings settings;
     private final HiveProperties hive;
     private final AdminSettings admin;
@@ -78,7 +83,13 @@ final class RuntimeModule extends AbstractModule {
     @Provides
     @Singleton
     Services services() {
-        ExecutorService workers = Executors.newCachedThreadPool(daemons("wd-%d"));
+        ExecutorService workers = new ThreadPoolExecutor(
+                0,
+                Integer.MAX_VALUE,
+                IDLE_THREAD_SECONDS,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                daemons("wd-%d"));
         ServerSettings.Spill spill = settings.spill();
         Path spillDir = spill.dir().orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir")));
         return new Services(

@@ -2,6 +2,7 @@ package dev.wdproxy.runtime.backend;
 
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Metastore;
@@ -17,8 +18,8 @@ import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Trait;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,13 +38,20 @@ public final class Backend implements Endpoint, AutoCloseable {
     private final ConnectionPool pool;
     private final long socketTimeout;
     private final long waitTimeout;
-    private final AtomicBoolean down = new AtomicBoolean();
+
     private volatile @Nullable HiveVersion lastVersion;
 
-    public Backend(MetastoreEntry metastore, String name, MetastoreUris uris, Dialer dialer, Watchdog watchdog) {
+    public Backend(
+            MetastoreEntry metastore,
+            String name,
+            MetastoreUris uris,
+            Dialer dialer,
+            Watchdog watchdog,
+            SpillSpace spill,
+            Executor background) {
         this.metastore = metastore;
         this.name = name;
-        connector = new Connector(metastore, uris, dialer, watchdog);
+        connector = new Connector(metastore, uris, dialer, watchdog, spill, background);
         pool = new ConnectionPool(metastore.pool().maxConnections());
         Duration timeout = metastore.hive().socketTimeout();
         // As in Hive, 0 means none.
@@ -166,16 +174,9 @@ public final class Backend implements Endpoint, AutoCloseable {
             if (idle != null && answers(idle, call)) {
                 return idle;
             }
-            BackendConnection opened = connector.connect(call);
-            if (down.compareAndSet(true, false)) {
-                LOG.info("Metastore '{}' answers again, at {}", metastore.name(), opened.address);
-            }
-            return opened;
+            return connector.connect(call);
         } catch (TException | InterruptedException | RuntimeException | Error e) {
             pool.vacate();
-            if (e instanceof MetastoreUnavailableException && down.compareAndSet(false, true)) {
-                LOG.warn("{}", e.getMessage());
-            }
             throw e;
         }
     }
@@ -235,6 +236,7 @@ public final class Backend implements Endpoint, AutoCloseable {
 
     @Override
     public void close() {
+        connector.stop();
         pool.close();
     }
 }

@@ -1,33 +1,57 @@
 package dev.wdproxy.runtime.backend;
 
+import com.facebook.fb303.FacebookService;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Exchange;
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.MetastoreUnavailableException;
 import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.thrift.TException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Opens connections to whichever of a metastore's servers answers, and keeps to that one until it fails. */
 final class Connector {
+    private static final Logger LOG = LoggerFactory.getLogger(Connector.class);
+    private static final Duration SLOW = Duration.ofSeconds(1);
+
     private final MetastoreEntry metastore;
     private final List<MetastoreUris.Address> addresses;
     private final Dialer dialer;
     private final Watchdog watchdog;
+    private final CircuitBreaker breaker;
+    private final AtomicBoolean down = new AtomicBoolean();
     private final AtomicInteger preferred = new AtomicInteger();
 
-    Connector(MetastoreEntry metastore, MetastoreUris uris, Dialer dialer, Watchdog watchdog) {
+    Connector(
+            MetastoreEntry metastore,
+            MetastoreUris uris,
+            Dialer dialer,
+            Watchdog watchdog,
+            SpillSpace spill,
+            Executor background) {
         this.metastore = metastore;
         addresses = uris.addresses();
         this.dialer = dialer;
         this.watchdog = watchdog;
+        Duration slow = Collections.min(List.of(SLOW, metastore.pool().connectTimeout()));
+        breaker = new CircuitBreaker(slow, background, () -> answersProbe(spill));
     }
 
     int addressCount() {
@@ -46,6 +70,41 @@ final class Connector {
     }
 
     BackendConnection connect(ByteCall call) throws TException, InterruptedException {
+        TException known = breaker.openedBy();
+        if (known != null) {
+            throw new MetastoreUnavailableException(metastore, "it has stopped answering; wd keeps trying it", known);
+        }
+        long start = Watchdog.now();
+        try {
+            return connectToAny(call);
+        } catch (MetastoreUnavailableException e) {
+            if (down.compareAndSet(false, true)) {
+                LOG.warn("{}", e.getMessage());
+            }
+            breaker.failed(e, Watchdog.now() - start);
+            throw e;
+        }
+    }
+
+    private boolean answersProbe(SpillSpace spill) {
+        try (Scratch scratch = new Scratch(spill)) {
+            connectToAny(ByteCall.of(
+                            new FacebookService.getVersion_args(), new Exchange(new Session(Caller.INTERNAL), scratch)))
+                    .close();
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (TException e) {
+            return false;
+        }
+    }
+
+    void stop() {
+        breaker.stop();
+    }
+
+    private BackendConnection connectToAny(ByteCall call) throws TException, InterruptedException {
         Map<MetastoreUris.Address, String> failures = new LinkedHashMap<>();
         int first = preferred.get();
         int attempts = addresses.size() * metastore.hive().connectRounds();
@@ -58,7 +117,12 @@ final class Connector {
             }
             MetastoreUris.Address address = addresses.get((first + i) % addresses.size());
             try {
-                return connect(address, call);
+                BackendConnection connection = connect(address, call);
+                breaker.connected();
+                if (down.compareAndSet(true, false)) {
+                    LOG.info("Metastore '{}' answers again, at {}", metastore.name(), address);
+                }
+                return connection;
             } catch (IOException | BackendConnection.Broken e) {
                 failures.put(address, String.valueOf(e.getMessage()));
                 avoid(address);

@@ -1,71 +1,82 @@
 package dev.wdproxy.runtime.listener;
 
-import dev.wdproxy.runtime.message.Exchange;
-import dev.wdproxy.runtime.message.Failures;
-import dev.wdproxy.runtime.message.Failures.Response;
 import dev.wdproxy.runtime.message.Session;
-import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.runtime.wire.ThriftStream;
 import dev.wdproxy.runtime.wire.Watchdog;
-import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Caller;
-import dev.wdproxy.spi.ProxyException;
-import dev.wdproxy.spi.Rejection.Reason;
-import dev.wdproxy.spi.naming.Names;
-import dev.wdproxy.spi.operation.Operation;
-import dev.wdproxy.spi.operation.Operations;
-import dev.wdproxy.spi.operation.Trait;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.Socket;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
-import org.apache.thrift.protocol.TMessage;
-import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocolException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves one client, call after call, on a thread of its own. */
+/** One client, from accept to close. It has a thread while it calls, and between calls too while there are few. */
 final class ClientConnection {
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
     private static final int BUFFER_SIZE = 8 * 1024;
-    private static final long LINGER_NANOS = Duration.ofSeconds(5).toNanos();
+    private static final long TURN_AWAY_NANOS = Duration.ofSeconds(5).toNanos();
 
+    private final SocketChannel channel;
     private final Socket socket;
     private final Listener.Shared shared;
-    private final Session session;
+    private final Clients clients;
+    private final boolean admitted;
     private final Watchdog.Watch watch;
+    private final CallServer calls;
     private final AtomicReference<State> state = new AtomicReference<>(State.IDLE);
 
-    ClientConnection(Socket socket, Listener.Shared shared) {
-        this.socket = socket;
+    ClientConnection(SocketChannel channel, Listener.Shared shared, Clients clients, boolean admitted) {
+        this.channel = channel;
+        socket = channel.socket();
         this.shared = shared;
-        session = new Session(new Caller(Optional.empty(), List.of(), Optional.of(socket.getInetAddress())));
+        this.clients = clients;
+        this.admitted = admitted;
         watch = shared.watchdog().watch(this::close);
+        Session session = new Session(new Caller(Optional.empty(), List.of(), Optional.of(socket.getInetAddress())));
+        calls = new CallServer(socket, session, watch, shared);
     }
 
-    void serve() {
+    void start() {
         try {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(shared.hive().keepAlive());
-            ThriftStream stream = new ThriftStream(
-                    socket.getInputStream(),
-                    socket.getOutputStream(),
-                    shared.hive().dialect(),
-                    BUFFER_SIZE);
-            while (stream.awaitMessage() && state.compareAndSet(State.IDLE, State.BUSY)) {
-                try (Scratch scratch = new Scratch(shared.spill())) {
-                    serveCall(stream, scratch);
-                }
-                if (!state.compareAndSet(State.BUSY, State.IDLE)) {
-                    break;
-                }
+            if (!admitted) {
+                watch.until(Watchdog.now() + TURN_AWAY_NANOS);
+            }
+            if (clients.areMany()) {
+                clients.park(channel, this::wake);
+            } else {
+                wake();
+            }
+        } catch (IOException e) {
+            LOG.debug("A client left as it came", e);
+            close();
+        }
+    }
+
+    private void wake() {
+        try {
+            shared.workers().execute(this::serve);
+        } catch (OutOfMemoryError | RejectedExecutionException noThread) {
+            LOG.warn("Closed the connection from {}: no thread can be started for it", socket.getRemoteSocketAddress());
+            close();
+        }
+    }
+
+    private void serve() {
+        boolean parked = false;
+        try {
+            if (serveUntilIdle()) {
+                clients.park(channel, this::wake);
+                parked = true;
             }
         } catch (TProtocolException e) {
             LOG.warn(
@@ -74,99 +85,44 @@ final class ClientConnection {
                     e.getMessage(),
                     shared.hive().dialect());
         } catch (TException | IOException e) {
-            if (watch.hasExpired()) {
+            if (watch.hasExpired() && admitted) {
                 LOG.warn(
                         "Closed the connection from {}: it stalled past clients.transfer-timeout",
                         socket.getRemoteSocketAddress());
             }
             LOG.debug("The connection from {} ended", socket.getRemoteSocketAddress(), e);
         } finally {
-            watch.end();
-            close();
-        }
-    }
-
-    private void serveCall(ThriftStream stream, Scratch scratch) throws TException {
-        startTransfer();
-        TMessage header = stream.readHeader();
-        if (header.type != TMessageType.CALL && header.type != TMessageType.ONEWAY) {
-            throw new TProtocolException(TProtocolException.INVALID_DATA, "it sent a message that is not a call");
-        }
-        Optional<Operation> operation = Operations.find(header.name);
-        Response response;
-        try {
-            Bytes arguments = readArguments(stream, operation, scratch);
-            watch.pause();
-            if (operation.isPresent()) {
-                response = shared.dispatcher().dispatch(operation.get(), arguments, new Exchange(session, scratch));
-            } else {
-                shared.dispatcher().reject(session.caller(), operation, Reason.UNKNOWN_METHOD);
-                response = unknownMethod(header, scratch);
+            if (!parked) {
+                close();
             }
-        } catch (ProxyException e) {
-            response = failure(header, e, scratch);
-        } catch (TProtocolException e) {
-            String limit = e.getType() == TProtocolException.SIZE_LIMIT ? " (clients.max-request-size)" : "";
-            TException refusal = new CallRefusedException("the request cannot be read: " + e.getMessage() + limit);
-            respond(stream, header, failure(header, refusal, scratch), scratch);
-            linger();
-            throw e;
-        }
-        // Old fb303 clients mark a one-way call as an ordinary one, and wait for nothing all the same.
-        if (header.type != TMessageType.ONEWAY
-                && !(operation.isPresent() && operation.get().is(Trait.ONEWAY))) {
-            respond(stream, header, response, scratch);
-        }
-        watch.pause();
-    }
-
-    private Bytes readArguments(ThriftStream stream, Optional<Operation> operation, Scratch scratch) throws TException {
-        try {
-            return stream.readBody(scratch, shared.limits().maxRequestSize().bytes());
-        } catch (ProxyException e) {
-            shared.dispatcher().reject(session.caller(), operation, Reason.NO_ROOM);
-            throw e;
-        } catch (TProtocolException e) {
-            boolean tooLarge = e.getType() == TProtocolException.SIZE_LIMIT;
-            shared.dispatcher().reject(session.caller(), operation, tooLarge ? Reason.TOO_LARGE : Reason.MALFORMED);
-            throw e;
         }
     }
 
-    private void respond(ThriftStream stream, TMessage call, Response response, Scratch scratch) throws TException {
-        startTransfer();
-        try {
-            stream.write(new TMessage(call.name, response.type(), call.seqid), response.body(), scratch);
-        } catch (ProxyException unsent) {
-            Response failure = failure(call, unsent, scratch);
-            stream.write(new TMessage(call.name, failure.type(), call.seqid), failure.body(), scratch);
+    /** Returns whether the client is still there, and should wait without a thread or buffers. */
+    private boolean serveUntilIdle() throws IOException, TException {
+        channel.configureBlocking(true);
+        ThriftStream stream = new ThriftStream(
+                socket.getInputStream(), socket.getOutputStream(), shared.hive().dialect(), BUFFER_SIZE);
+        while (stream.awaitMessage() && state.compareAndSet(State.IDLE, State.BUSY)) {
+            try (Scratch scratch = new Scratch(shared.spill())) {
+                if (!admitted) {
+                    calls.turnAway(stream, scratch);
+                    return false;
+                }
+                calls.serveCall(stream, scratch);
+            }
+            if (!state.compareAndSet(State.BUSY, State.IDLE)) {
+                return false;
+            }
+            if (clients.areMany() && stream.hasNothingRead()) {
+                return true;
+            }
         }
+        return false;
     }
 
-    private static Response failure(TMessage call, TException reason, Scratch scratch) throws TException {
-        Optional<Operation> operation = Operations.find(call.name);
-        return operation.isPresent() ? Failures.encode(operation.get(), reason, scratch) : unknownMethod(call, scratch);
-    }
-
-    /** In Thrift's own words, which Spark and Trino look for. */
-    private static Response unknownMethod(TMessage call, Scratch scratch) throws TException {
-        String text = "Invalid method name: " + Names.quoted(call.name);
-        return Failures.encode(new TApplicationException(TApplicationException.UNKNOWN_METHOD, text), scratch);
-    }
-
-    private void startTransfer() {
-        watch.until(Watchdog.now() + shared.limits().transferTimeout().toNanos());
-    }
-
-    /** Closing while the client still sends would reset the connection, and lose the refusal on its way. */
-    private void linger() {
-        watch.until(Watchdog.now() + LINGER_NANOS);
-        try {
-            socket.shutdownOutput();
-            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
-        } catch (IOException e) {
-            LOG.debug("The client left", e);
-        }
+    boolean isAdmitted() {
+        return admitted;
     }
 
     /** Closes it now if it is between calls, and else after the call in flight. */
@@ -177,11 +133,13 @@ final class ClientConnection {
     }
 
     void close() {
+        watch.end();
         try {
-            socket.close();
+            channel.close();
         } catch (IOException e) {
             LOG.debug("Could not close a client's connection", e);
         }
+        clients.remove(this);
     }
 
     private enum State {

@@ -1,5 +1,7 @@
 package dev.wdproxy.runtime.listener;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.wdproxy.runtime.config.HiveProperties;
 import dev.wdproxy.runtime.config.Port;
@@ -10,62 +12,70 @@ import dev.wdproxy.runtime.wire.Watchdog;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Accepts clients, and at the end lets their calls in flight finish. */
+/** The Thrift port. */
 public final class Listener implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final int BACKLOG = 4096;
-    private static final Duration PAUSE = Duration.ofMillis(20);
+    private static final Duration PAUSE = Duration.ofMillis(100);
 
     private final ServerSettings settings;
     private final Shared shared;
-    private final ExecutorService workers;
     private final AtomicInteger connections;
-    private final Set<ClientConnection> clients = ConcurrentHashMap.newKeySet();
-    private volatile @Nullable ServerSocket port;
-    private @Nullable Thread acceptor;
+    private volatile @Nullable Open open;
 
     @Inject
     Listener(ServerSettings settings, HiveProperties hive, Dispatcher dispatcher, Services services) {
         this.settings = settings;
-        shared = new Shared(dispatcher, hive, settings.clients(), services.spill(), services.watchdog());
-        workers = services.workers();
+        shared = new Shared(
+                dispatcher, hive, settings.clients(), services.spill(), services.watchdog(), services.workers());
         connections = services.clientConnections();
     }
 
-    /** Returns the address that it listens on. */
+    /** Opens the port, unless that is done. Returns its address. */
     public synchronized InetSocketAddress start() {
         InetSocketAddress address = settings.port().on(settings.bindAddress());
+        if (open == null) {
+            try {
+                ServerSocketChannel port = bind(address);
+                Clients clients = new Clients(shared, connections);
+                Thread acceptor = new Thread(() -> acceptUntilClosed(port, clients), "wd-listener");
+                open = new Open(port, clients, acceptor);
+                acceptor.start();
+            } catch (IOException e) {
+                throw Port.cannotListen("port", address, e);
+            }
+        }
+        return new InetSocketAddress(
+                address.getAddress(), requireNonNull(open).port().socket().getLocalPort());
+    }
+
+    private static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
+        ServerSocketChannel port = ServerSocketChannel.open();
         try {
-            ServerSocket socket = new ServerSocket();
-            port = socket;
-            socket.setReuseAddress(true);
-            socket.bind(address, BACKLOG);
-            acceptor = new Thread(() -> acceptUntilClosed(socket), "wd-listener");
-            acceptor.start();
-            return new InetSocketAddress(address.getAddress(), socket.getLocalPort());
+            port.socket().setReuseAddress(true);
+            port.socket().bind(address, BACKLOG);
+            return port;
         } catch (IOException e) {
-            throw Port.cannotListen("port", address, e);
+            port.close();
+            throw e;
         }
     }
 
-    private void acceptUntilClosed(ServerSocket socket) {
-        while (!socket.isClosed()) {
+    private static void acceptUntilClosed(ServerSocketChannel port, Clients clients) {
+        while (port.isOpen()) {
             try {
-                admit(socket.accept());
+                clients.add(port.accept());
             } catch (IOException | OutOfMemoryError e) {
-                // Out of descriptors or threads. Both come back as clients leave.
-                if (!socket.isClosed()) {
+                // Out of descriptors or memory. Both come back as clients leave.
+                if (port.isOpen()) {
                     LOG.warn("Could not accept a client: {}", e.getMessage());
                     Uninterruptibles.sleepUninterruptibly(PAUSE);
                 }
@@ -73,64 +83,27 @@ public final class Listener implements AutoCloseable {
         }
     }
 
-    private void admit(Socket socket) throws IOException {
-        if (clients.size() >= settings.clients().maxConnections()) {
-            LOG.warn("Turned away {}: clients.max-connections is reached", socket.getRemoteSocketAddress());
-            socket.close();
-            return;
-        }
-        ClientConnection client = new ClientConnection(socket, shared);
-        clients.add(client);
-        connections.incrementAndGet();
-        try {
-            workers.execute(() -> {
-                try {
-                    client.serve();
-                } finally {
-                    forget(client);
-                }
-            });
-        } catch (OutOfMemoryError noThread) {
-            forget(client);
-            client.close();
-            throw noThread;
-        }
-    }
-
     public boolean isAccepting() {
-        ServerSocket socket = port;
-        return socket != null && socket.isBound() && !socket.isClosed();
+        Open current = open;
+        return current != null && current.port().isOpen();
     }
 
-    private void forget(ClientConnection client) {
-        connections.decrementAndGet();
-        clients.remove(client);
-    }
-
+    /** Stops accepting, and lets the calls in flight finish. */
     @Override
     public synchronized void close() {
-        try {
-            if (port != null) {
-                port.close();
+        Open current = open;
+        if (current != null) {
+            try {
+                current.port().close();
+                Uninterruptibles.joinUninterruptibly(current.acceptor());
+                current.clients().drain(Duration.ofSeconds(settings.thriftServerStopTimeoutValInSeconds()));
+            } catch (IOException e) {
+                LOG.warn("Could not close the Thrift port", e);
             }
-        } catch (IOException e) {
-            LOG.warn("Could not close the Thrift port", e);
-        }
-        if (acceptor != null) {
-            Uninterruptibles.joinUninterruptibly(acceptor);
-        }
-        clients.forEach(ClientConnection::drain);
-        long deadline = Watchdog.now()
-                + Duration.ofSeconds(settings.thriftServerStopTimeoutValInSeconds())
-                        .toNanos();
-        while (!clients.isEmpty() && Watchdog.now() < deadline) {
-            Uninterruptibles.sleepUninterruptibly(PAUSE);
-        }
-        if (!clients.isEmpty()) {
-            LOG.warn("Cutting off {} calls that are still in flight", clients.size());
-            clients.forEach(ClientConnection::close);
         }
     }
+
+    private record Open(ServerSocketChannel port, Clients clients, Thread acceptor) {}
 
     /** What every connection needs. */
     record Shared(
@@ -138,5 +111,6 @@ public final class Listener implements AutoCloseable {
             HiveProperties hive,
             ServerSettings.Clients limits,
             SpillSpace spill,
-            Watchdog watchdog) {}
+            Watchdog watchdog,
+            ExecutorService workers) {}
 }

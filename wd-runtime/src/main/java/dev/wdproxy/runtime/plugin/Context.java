@@ -116,7 +116,7 @@ record Context(Link.Owner owner, Registry registry, Services services) implement
 
     @Override
     public Endpoint addEndpoint(Metastore metastore, String name, MetastoreUris uris) {
-        return registering().addBackend((MetastoreEntry) metastore, name, uris, services.watchdog());
+        return registering().addBackend((MetastoreEntry) metastore, name, uris, services);
     }
 
     @Override

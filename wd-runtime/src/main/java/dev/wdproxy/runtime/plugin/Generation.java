@@ -103,8 +103,8 @@ public final class Generation implements AutoCloseable {
         for (MetastoreEntry metastore : registry.metastores) {
             metastore
                     .uris()
-                    .ifPresent(uris -> backends.put(
-                            metastore, registry.addBackend(metastore, Endpoint.MAIN, uris, services.watchdog())));
+                    .ifPresent(uris ->
+                            backends.put(metastore, registry.addBackend(metastore, Endpoint.MAIN, uris, services)));
             if (metastore.section().lacks("remote-meta-store-uris")) {
                 metastore.section().reject("remote-meta-store-uris", "is required");
             }

@@ -6,7 +6,6 @@ import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.MetastoreEntry;
-import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.connect.Dialer;
@@ -54,10 +53,11 @@ final class Registry {
     }
 
     /** The dialer is looked up late, since the plugin that sets it may be configured after this. */
-    Backend addBackend(MetastoreEntry metastore, String name, MetastoreUris uris, Watchdog watchdog) {
+    Backend addBackend(MetastoreEntry metastore, String name, MetastoreUris uris, Services services) {
         Dialer dialer =
                 (address, timeout) -> dialers.getOrDefault(metastore, TCP).dial(address, timeout);
-        Backend backend = new Backend(metastore, name, uris, dialer, watchdog);
+        Backend backend =
+                new Backend(metastore, name, uris, dialer, services.watchdog(), services.spill(), services.workers());
         backends.add(backend);
         return backend;
     }

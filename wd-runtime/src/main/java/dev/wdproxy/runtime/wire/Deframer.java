@@ -1,6 +1,5 @@
 package dev.wdproxy.runtime.wire;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -10,7 +9,11 @@ final class Deframer extends InputStream {
     private int left;
 
     Deframer(InputStream socket) {
-        frames = new BufferedInputStream(socket, 2048);
+        frames = socket;
+    }
+
+    boolean isBetweenFrames() {
+        return left == 0;
     }
 
     @Override

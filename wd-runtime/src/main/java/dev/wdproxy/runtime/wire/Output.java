@@ -15,15 +15,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Output {
     private final Scratch scratch;
-    private final int threshold;
+    private final boolean budgeted;
+    private int threshold;
     private byte[] buffer;
     private int count;
     private long spilled;
     private @Nullable FileChannel file;
     private @Nullable IOException failure;
 
-    Output(Scratch scratch, int capacity, int threshold) {
+    Output(Scratch scratch, int capacity, int threshold, boolean budgeted) {
         this.scratch = scratch;
+        this.budgeted = budgeted;
         this.threshold = threshold;
         buffer = new byte[capacity];
     }
@@ -90,14 +92,23 @@ public final class Output {
         return failure == null ? "no file" : String.valueOf(failure.getMessage());
     }
 
+    /** Makes room for that many bytes, or for at least four. */
     private void makeRoom(int needed) {
-        if (buffer.length - count < needed) {
-            if (count + needed > threshold) {
-                spill();
-            }
-            if (buffer.length - count < needed) {
-                buffer = Arrays.copyOf(buffer, Math.min(threshold, Math.max(count + needed, buffer.length * 2)));
-            }
+        if (buffer.length - count >= needed) {
+            return;
+        }
+        int size = Math.min(threshold, Math.max(count + needed, buffer.length * 2));
+        if (budgeted
+                && size > Math.max(buffer.length, Bytes.CHUNK)
+                && !scratch.tryReserveMemory(size - buffer.length)) {
+            threshold = Math.max(buffer.length, Bytes.CHUNK);
+            size = threshold;
+        }
+        if (size > buffer.length) {
+            buffer = Arrays.copyOf(buffer, size);
+        }
+        if (buffer.length - count < needed && count > 0) {
+            spill();
         }
     }
 

@@ -14,6 +14,7 @@ public final class Scratch implements AutoCloseable {
     private final SpillSpace space;
     private final List<FileChannel> files = new ArrayList<>();
     private long reserved;
+    private long memory;
     private boolean closed;
 
     public Scratch(SpillSpace space) {
@@ -21,7 +22,18 @@ public final class Scratch implements AutoCloseable {
     }
 
     public Output newOutput(long expectedSize) {
-        return new Output(this, (int) Math.min(expectedSize, space.threshold()), space.threshold());
+        return new Output(this, (int) Math.min(expectedSize, space.threshold()), space.threshold(), false);
+    }
+
+    /** For what arrives on a socket, however many do at once: it spills early when all calls together hold too much. */
+    Output newBudgetedOutput(int expectedSize) {
+        return new Output(this, Math.min(expectedSize, space.threshold()), space.threshold(), true);
+    }
+
+    synchronized boolean tryReserveMemory(int bytes) {
+        boolean granted = !closed && space.tryReserveMemory(bytes);
+        memory += granted ? bytes : 0;
+        return granted;
     }
 
     synchronized FileChannel newFile() throws IOException {
@@ -46,6 +58,10 @@ public final class Scratch implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        if (memory > 0) {
+            space.releaseMemory(memory);
+            memory = 0;
+        }
         if (files.isEmpty()) {
             return;
         }

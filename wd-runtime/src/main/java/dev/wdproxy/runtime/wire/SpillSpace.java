@@ -17,6 +17,9 @@ public final class SpillSpace {
     private final long capacity;
     private final AtomicLong used = new AtomicLong();
 
+    /** A call makes a few copies of what it has read, so this is well under the heap. */
+    private final AtomicLong memoryLeft = new AtomicLong(Runtime.getRuntime().maxMemory() / 16);
+
     public SpillSpace(Path directory, int threshold, long capacity) {
         this.directory = directory;
         this.threshold = threshold;
@@ -45,5 +48,13 @@ public final class SpillSpace {
 
     void release(long bytes) {
         used.addAndGet(-bytes);
+    }
+
+    boolean tryReserveMemory(int bytes) {
+        return memoryLeft.getAndUpdate(left -> left >= bytes ? left - bytes : left) >= bytes;
+    }
+
+    void releaseMemory(long bytes) {
+        memoryLeft.addAndGet(bytes);
     }
 }

@@ -13,6 +13,7 @@ import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whole messages on one connection, for one thread at a time. After a {@link TTransportException} or a
@@ -23,18 +24,25 @@ public final class ThriftStream {
     private static final int VERSION_1 = 0x80010000;
 
     private final Dialect dialect;
+    private final @Nullable Deframer frames;
     private final Input input;
     private final OutputStream output;
 
     public ThriftStream(InputStream in, OutputStream out, Dialect dialect, int bufferSize) {
         this.dialect = dialect;
-        input = new Input(dialect.framed() ? new Deframer(in) : in, bufferSize);
+        frames = dialect.framed() ? new Deframer(in) : null;
+        input = new Input(frames != null ? frames : in, bufferSize);
         output = new BufferedOutputStream(out, bufferSize);
     }
 
     /** Waits for the next message to begin; false if the peer closes instead. */
     public boolean awaitMessage() throws TException {
         return input.hasMore();
+    }
+
+    /** Whether nothing of the next message has been taken from the socket, so that another stream could carry on. */
+    public boolean hasNothingRead() {
+        return input.buffered() == 0 && (frames == null || frames.isBetweenFrames());
     }
 
     public TMessage readHeader() throws TException {
@@ -51,7 +59,7 @@ public final class ThriftStream {
 
     public Bytes readBody(Scratch scratch, long maxSize) throws TException {
         input.allow(maxSize);
-        Output body = scratch.newOutput(input.buffered());
+        Output body = scratch.newBudgetedOutput(input.buffered());
         Bytes bytes = dialect.compact() ? Compact.readBody(input, body) : input.readValue(TType.STRUCT, body);
         // The allowance is checked only as the window refills, which a short message never makes it do.
         input.checkSize(0);
