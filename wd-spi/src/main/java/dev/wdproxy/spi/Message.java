@@ -50,6 +50,15 @@ public interface Message<M extends Message<M>> {
         });
     }
 
+    /**
+     * Changes the storage location of every catalog, database, table and partition in it, with a table's skewed
+     * locations and Spark's {@code path}. The mapper sees no null or empty one. Relative paths, table properties such
+     * as Iceberg's {@code metadata_location}, and the text of notifications stay as they are.
+     */
+    default M mapLocations(Mapper<String, String> locations) throws TException {
+        return new Locations(locations).mapIn(this);
+    }
+
     /** Keeps, in every list of structs of a class, those that pass. A struct that is in no list stays. */
     <T extends TBase<T, ?>> M filter(Class<T> type, Filter<T> filter) throws TException;
 
