@@ -13,7 +13,10 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** A call on its way to a metastore. Its names are canonical: trimmed and in lower case. See {@link Message}. */
+/**
+ * A call on its way to a metastore. Its names are canonical: trimmed and in lower case. The runtime implements it. Like
+ * any {@link Message}, it is immutable, and safe on any thread until the call ends.
+ */
 public interface Call extends Message<Call> {
     @Override
     List<Target> targets();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Who is calling.
+ * Who is calling. The runtime makes one for each connection, or an embedding program does. Immutable.
  *
  * @param user the name that the client claimed with {@code set_ugi}; nobody has checked it
  * @param groups the groups that it claimed

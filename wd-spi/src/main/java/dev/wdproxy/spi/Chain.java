@@ -5,7 +5,10 @@ import java.util.List;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
 
-/** The rest of the chain, as one interceptor sees it. The runtime implements it; it is safe on any thread. */
+/**
+ * The rest of the chain, as one interceptor sees it. The runtime implements it; it is safe on any thread. Pass it only
+ * the intercepted call, or one made from it, and only until the client's call ends.
+ */
 public interface Chain {
     /**
      * Passes a call on, and waits for the whole reply. The call may be of another operation than the one intercepted.
@@ -39,7 +42,7 @@ public interface Chain {
      */
     HiveVersion version(Call call) throws TException;
 
-    /** How one call of a fan-out ended. */
+    /** How one call of a fan-out ended. The runtime implements it. */
     @FunctionalInterface
     interface Answer {
         /** The reply, or else throws what {@link Chain#proceed} would have. */

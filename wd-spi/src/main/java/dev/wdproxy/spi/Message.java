@@ -12,6 +12,9 @@ import org.apache.thrift.TFieldIdEnum;
  * change gives a new one. The runtime implements it. It is safe on any thread, but only until the client's call ends,
  * when its bytes are freed.
  *
+ * <p>Mappers and filters run on the calling thread. What one throws comes out of the method that it was passed to, and
+ * the message stays as it was. Bytes that cannot be decoded give a {@link TException}.
+ *
  * @param <M> {@link Call} or {@link Reply}
  */
 public interface Message<M extends Message<M>> {

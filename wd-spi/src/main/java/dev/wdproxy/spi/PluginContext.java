@@ -21,8 +21,9 @@ import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 
 /**
- * What the runtime offers one plugin. Read keys and register things within {@link Plugin#configure}, on its thread.
- * The services that it hands out may be kept, and used from any thread once the start hooks run.
+ * What one plugin is offered. The runtime implements it. Read keys and register things within
+ * {@link Plugin#configure}, on its thread; registering later throws {@link IllegalStateException}. The services that it
+ * hands out may be kept, and used from any thread once the start hooks run.
  */
 public interface PluginContext {
     /** The primary, if there is one, and then the others in the order of the federation file. */

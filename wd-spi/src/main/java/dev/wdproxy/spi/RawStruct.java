@@ -8,7 +8,8 @@ import org.apache.thrift.protocol.TType;
 
 /**
  * A Thrift struct as numbered fields, for bytes that Hive 4.1's classes cannot express or that should move undecoded.
- * The runtime implements it. Like its {@link Message}, it is immutable, and lasts until the client's call ends.
+ * The runtime implements it. Like its {@link Message}, it is immutable, and lasts until the client's call ends. It is
+ * safe on any thread.
  *
  * <p>A field is known by its id and its type together, as Thrift's readers know it. So a struct can carry one id in two
  * types, and each reader takes the one that it expects. Types are constants of {@link TType}.
@@ -37,7 +38,10 @@ public interface RawStruct {
     /** A struct without any field, to build on. */
     RawStruct blank();
 
-    /** Writes one value. */
+    /**
+     * Writes one value. Plugins implement it; it runs on the thread that passes it, and a throw comes out of
+     * {@code with}.
+     */
     @FunctionalInterface
     interface Writer {
         void write(TProtocol out) throws TException;

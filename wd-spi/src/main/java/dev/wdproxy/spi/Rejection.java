@@ -4,7 +4,8 @@ import dev.wdproxy.spi.operation.Operation;
 import java.util.Optional;
 
 /**
- * A client's message that no {@link Call} could be made of, so that no interceptor sees it.
+ * A client's message that no {@link Call} could be made of, so that no interceptor sees it. The runtime makes it; it is
+ * immutable.
  *
  * @param operation empty if no version of Hive has the method that it named
  */

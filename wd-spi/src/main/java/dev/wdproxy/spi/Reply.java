@@ -7,7 +7,8 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A complete, successful answer; a declared exception is thrown instead. See {@link Message}.
+ * A complete, successful answer; a declared exception is thrown instead. The runtime implements it. Like any
+ * {@link Message}, it is immutable, and safe on any thread until the call ends.
  *
  * <p>Its <i>rows</i> are the elements of its outermost lists that name objects: the names in a listing, the keys in a
  * list of constraints, the events in a page of notifications.

@@ -3,7 +3,8 @@ package dev.wdproxy.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A database, or a table of one, that a message names. All names are trimmed and in lower case.
+ * A database, or a table of one, that a message names. All names are trimmed and in lower case. The runtime makes it;
+ * it is immutable.
  *
  * @param table null if the database itself, or something in it other than a table, is meant
  * @param isWritten whether the call changes it; a foreign key's parent, for one, is only read

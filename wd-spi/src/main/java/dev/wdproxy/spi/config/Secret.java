@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
-/** A configuration value that is never shown: not in messages, logs or the admin API. Immutable. */
+/**
+ * A configuration value that is never shown: not in messages, logs or the admin API. Immutable. The runtime makes one
+ * for a key of this type.
+ */
 public final class Secret {
     /** What is shown in its place. */
     public static final String MASK = "******";

@@ -7,7 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The addresses of one metastore's servers, any of which will do. Usable as a configuration value. */
+/**
+ * The addresses of one metastore's servers, any of which will do. Usable as a configuration value. Immutable; a
+ * mistaken text or an empty list gives {@link IllegalArgumentException}.
+ */
 public record MetastoreUris(List<Address> addresses) {
     // Not java.net.URI, which finds no host in a name with an underscore, as containers often have.
     private static final Pattern URI =

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** Answers GET and HEAD on one path of the HTTP port. Plugins implement it; many threads call it. */
+/**
+ * Answers GET and HEAD on one path of the HTTP port. Plugins implement it; many threads call it. Its answer must not be
+ * null.
+ */
 @FunctionalInterface
 public interface Route {
     /** A throw gives status 500 with no details, and is logged with the plugin's name. */

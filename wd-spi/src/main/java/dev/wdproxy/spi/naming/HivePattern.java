@@ -8,7 +8,7 @@ import java.util.Set;
 
 /**
  * A pattern as listings take it: {@code |} separates alternatives, {@code *} is any run of characters, {@code .} is any
- * one, and case is ignored.
+ * one, and case is ignored. Immutable; every text is a pattern.
  */
 public record HivePattern(List<String> alternatives) {
     public static final HivePattern ALL = new HivePattern(List.of("*"));

@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 
 /**
  * An entry in an operator's list of databases or tables: a name, or a Java regular expression for the whole name. Case
- * is ignored. Immutable, and usable as a configuration value.
+ * is ignored. Immutable, and usable as a configuration value. A mistaken expression gives
+ * {@link IllegalArgumentException}.
  */
 public final class NamePattern {
     private static final Pattern LITERAL = Pattern.compile("[^\\\\.*+?^$|()\\[\\]{}]+");

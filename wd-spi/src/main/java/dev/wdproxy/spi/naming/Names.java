@@ -2,7 +2,7 @@ package dev.wdproxy.spi.naming;
 
 import java.util.Locale;
 
-/** The one spelling of a name that rules see and metastores get. */
+/** The one spelling of a name that rules see and metastores get. Safe on any thread. */
 public final class Names {
     private Names() {}
 

@@ -13,7 +13,10 @@ import java.util.List;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
 import org.apache.thrift.TException;
 
-/** What it means to hide an object, the same for every plugin that does and for every operation. */
+/**
+ * What it means to hide an object, the same for every plugin that does and for every operation. Guards call it, on any
+ * thread; what their filter throws comes out of it.
+ */
 public final class Visibility {
     private Visibility() {}
 

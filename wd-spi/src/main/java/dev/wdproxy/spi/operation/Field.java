@@ -3,7 +3,7 @@ package dev.wdproxy.spi.operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field of a {@link Shape}.
+ * One field of a {@link Shape}. Made only by the table; immutable.
  *
  * @param role what it means to routing and guards; null for most fields
  * @param second whether it belongs to the second object of a struct that names two

@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The table: every method of the metastore from Hive 2.3 to 4.2, and those it inherits from fb303. */
+/**
+ * The table: every method of the metastore from Hive 2.3 to 4.2, and those it inherits from fb303. Immutable, and safe
+ * on any thread.
+ */
 public final class Operations {
     private static final List<Operation> ALL = read();
     private static final Map<String, Operation> BY_NAME =
