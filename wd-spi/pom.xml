@@ -12,12 +12,6 @@
   <artifactId>wd-spi</artifactId>
   <description>What a plugin sees, and the table of operations</description>
 
-  <properties>
-    <!-- The last release. Set it, and turn the skip off, as the first one is made. -->
-    <spi.baseline>0</spi.baseline>
-    <japicmp.skip>true</japicmp.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.hive</groupId>
@@ -41,35 +35,67 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>com.github.siom79.japicmp</groupId>
-        <artifactId>japicmp-maven-plugin</artifactId>
-        <version>0.27.0</version>
-        <configuration>
-          <oldVersion>
-            <dependency>
-              <groupId>dev.wdproxy</groupId>
-              <artifactId>wd-spi</artifactId>
-              <version>${spi.baseline}</version>
-            </dependency>
-          </oldVersion>
-          <parameter>
-            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-            <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-            <onlyModified>true</onlyModified>
-          </parameter>
-        </configuration>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals>
-              <goal>cmp</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <!-- What javadoc would reject fails the build. -->
+                <arg>-Xdoclint:all,-missing</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Compares the SPI with the release that -Dspi.baseline names. From the first one on, put that in .mvn/maven.config. -->
+    <profile>
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>spi.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <dependency>
+                  <groupId>dev.wdproxy</groupId>
+                  <artifactId>wd-spi</artifactId>
+                  <version>${spi.baseline}</version>
+                </dependency>
+              </oldVersion>
+              <parameter>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <onlyModified>true</onlyModified>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
