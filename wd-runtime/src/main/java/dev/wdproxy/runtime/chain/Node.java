@@ -41,7 +41,11 @@ final class Node implements Chain {
         Link link = pipeline.link(index);
         Link.Owner owner = link.owner();
         if (owner == null) {
-            return link.interceptor().intercept(call, pipeline.node(index + 1));
+            try {
+                return link.interceptor().intercept(call, pipeline.node(index + 1));
+            } catch (CallRefusedException e) {
+                throw e instanceof Refusal ? e : new Refusal(e);
+            }
         }
         Thread thread = Thread.currentThread();
         ClassLoader outer = thread.getContextClassLoader();

@@ -2,8 +2,13 @@ package dev.wdproxy.runtime.message;
 
 import dev.wdproxy.spi.CallRefusedException;
 
-/** A refusal that says which plugin made it. */
+/** A refusal whose maker is settled, so that no plugin that it passes on its way out is blamed. */
 public final class Refusal extends CallRefusedException {
+    /** The runtime's own. */
+    public Refusal(CallRefusedException reason) {
+        super(String.valueOf(reason.getMessage()));
+    }
+
     public Refusal(String plugin, CallRefusedException reason) {
         super(plugin + ": " + reason.getMessage());
     }

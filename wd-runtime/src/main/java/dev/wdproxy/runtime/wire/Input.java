@@ -185,6 +185,11 @@ public final class Input {
     }
 
     private void skipStruct(int depth) throws TException {
+        int past = WindowScan.pastStruct(window, next, end, depth);
+        if (past != WindowScan.UNSURE) {
+            next = past;
+            return;
+        }
         for (byte type = readByte(); type != TType.STOP; type = readByte()) {
             require(2);
             next += 2;

@@ -105,7 +105,10 @@ class ChainTest {
 
     @Test
     void withNoWritePolicyNoWriteIsForwarded() throws Exception {
+        proxy.plugins(Plugins.at(Stage.OBSERVE, "bystander", noting("bystander")));
+
         assertThatThrownBy(() -> proxy.client().drop_table("sales", "t", true))
+                .hasMessageStartingWith("wd refused drop_table: no plugin decides")
                 .hasMessageContaining("'unguarded: true'");
         assertThat(primary.receivedCalls()).isEmpty();
     }
