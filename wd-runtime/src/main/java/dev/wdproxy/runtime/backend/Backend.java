@@ -9,6 +9,7 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.MetastoreUnavailableException;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.connect.AlterCondition;
 import dev.wdproxy.spi.connect.Dialer;
 import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.MetastoreUris;
@@ -18,6 +19,7 @@ import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Trait;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import org.apache.thrift.TException;
@@ -81,6 +83,9 @@ public final class Backend implements Endpoint, AutoCloseable {
                     }
                     outgoing = call.withoutMarkers();
                 }
+                if (AlterCondition.of(call).isPresent() && !enforcesAlterConditions(connection, call)) {
+                    throw new AlterCondition.IgnoredException(metastore, versionOf(connection, call));
+                }
                 long deadline = Math.min(call.route().deadline(), Watchdog.now() + socketTimeout);
                 sent = true;
                 return call.replyFrom(connection.exchange(
@@ -91,7 +96,7 @@ public final class Backend implements Endpoint, AutoCloseable {
             } catch (BackendConnection.Broken e) {
                 distrust(connection, e);
                 if (sent && !resendable) {
-                    throw unavailable(connection, e, "; the outcome is unknown, so check before trying again");
+                    throw unavailable(connection, e, MetastoreUnavailableException.OUTCOME_UNKNOWN);
                 }
                 if (e.timedOut || attempt >= connector.addressCount()) {
                     throw unavailable(connection, e, "");
@@ -149,6 +154,18 @@ public final class Backend implements Endpoint, AutoCloseable {
             throw new CallRefusedException("metastore '" + metastore.name() + "' runs Hive 2, which has no catalogs");
         }
         return call.notFound(call.targets().get(0));
+    }
+
+    private boolean enforcesAlterConditions(BackendConnection connection, ByteCall call) throws TException {
+        HiveVersion version = versionOf(connection, call);
+        if (version.isAtLeast(HiveVersion.V4_0_0)) {
+            return true;
+        }
+        Optional<Boolean> stated = metastore.enforcesAlterConditions();
+        if (stated.isPresent()) {
+            return stated.get();
+        }
+        return version == HiveVersion.V2_3 && handshake(connection, call).isAtLeast2310();
     }
 
     private BackendConnection borrow(ByteCall call, boolean mustBeAlive) throws TException {

@@ -72,6 +72,15 @@ record Handshake(BackendConnection connection, long deadline, Scratch scratch) {
         }
     }
 
+    /** All of Hive 2.3 reports one version, but a server knows the defaults of its settings, and 2.3.10 added this one. */
+    boolean isAtLeast2310() throws TException {
+        TBase<?, ?> question =
+                new ThriftHiveMetastore.get_config_value_args("hive.metastore.client.connection.timeout", "");
+        Bytes result = connection.exchange("get_config_value", question, deadline, scratch);
+        return Structs.get(Structs.decode(result, Shape.named("get_config_value_result")), 0) instanceof String value
+                && !value.isEmpty();
+    }
+
     private void run(String method, TBase<?, ?> arguments) throws TException {
         Bytes result = connection.exchange(method, arguments, deadline, scratch);
         if (Structs.get(Structs.decode(result, Shape.named(method + "_result")), 1) instanceof MetaException refusal) {

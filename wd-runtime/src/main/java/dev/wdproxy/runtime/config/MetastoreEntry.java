@@ -108,6 +108,11 @@ public final class MetastoreEntry implements Metastore {
         return keys.hiveVersion();
     }
 
+    /** What the operator has stated, for a vendor's build of Hive 2 or 3 that does not behave as its version would. */
+    public Optional<Boolean> enforcesAlterConditions() {
+        return keys.enforcesAlterConditions();
+    }
+
     public HiveProperties hive() {
         return hive;
     }
@@ -147,6 +152,7 @@ public final class MetastoreEntry implements Metastore {
             Optional<MetastoreUris> remoteMetaStoreUris,
             @Default("0") int latency,
             Optional<HiveVersion> hiveVersion,
+            Optional<Boolean> enforcesAlterConditions,
             Map<String, String> configurationProperties,
             PoolOverrides connectionPool) {}
 

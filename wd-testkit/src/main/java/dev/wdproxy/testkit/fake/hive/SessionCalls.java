@@ -8,6 +8,7 @@ import static dev.wdproxy.spi.operation.HiveVersion.V4_1;
 import static dev.wdproxy.spi.operation.HiveVersion.V4_2;
 
 import com.facebook.fb303.fb_status;
+import dev.wdproxy.spi.operation.HiveVersion;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +72,10 @@ interface SessionCalls extends Calls {
         if (!name.matches("(hive|hdfs|mapred" + (store().hasCatalogs() ? "|metastore" : "") + ").*")) {
             throw new ConfigValSecurityException(
                     "For security reasons, the config key " + name + " cannot be accessed");
+        }
+        if (store().version == HiveVersion.V2_3 && name.equals("hive.metastore.client.connection.timeout")) {
+            // The one default that tells 2.3.10 from the releases before it.
+            return "600s";
         }
         return session().metaConf().getOrDefault(name, defaultValue);
     }

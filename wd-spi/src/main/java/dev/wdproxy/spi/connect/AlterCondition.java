@@ -1,0 +1,43 @@
+package dev.wdproxy.spi.connect;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.HiveVersion;
+import java.util.Optional;
+import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
+import org.apache.thrift.TException;
+
+/**
+ * What a table's parameter must be for an alter to go ahead. Iceberg commits with it when its locks are turned off, so
+ * a server that ignored it would lose commits.
+ */
+public record AlterCondition(String key, String expected) {
+    /** The property of the environment context that holds the key. */
+    public static final String KEY = "expected_parameter_key";
+
+    /** The property of the environment context that holds the expected value. */
+    public static final String VALUE = "expected_parameter_value";
+
+    /** The condition in a call's environment context. As in Hive, half of one is none. */
+    public static Optional<AlterCondition> of(Call call) throws TException {
+        if (call.operation().action() != Action.ALTER_TABLE) {
+            return Optional.empty();
+        }
+        return call.find(EnvironmentContext.class).stream()
+                .map(EnvironmentContext::getProperties)
+                .filter(properties ->
+                        properties != null && properties.containsKey(KEY) && properties.containsKey(VALUE))
+                .map(properties -> new AlterCondition(properties.get(KEY), properties.get(VALUE)))
+                .findFirst();
+    }
+
+    /** The alter was not sent, because its server would have ignored the condition. */
+    public static final class IgnoredException extends CallRefusedException {
+        public IgnoredException(Metastore metastore, HiveVersion version) {
+            super("metastore '" + metastore.name() + "' (Hive " + version
+                    + ") would ignore the condition on this alter;" + " the plugin hive-compat checks it under a lock");
+        }
+    }
+}
