@@ -1,5 +1,7 @@
 package dev.wdproxy.runtime.message;
 
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.transport.TTransport;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Input;
 import dev.wdproxy.runtime.wire.Output;
@@ -70,6 +72,10 @@ final class ByteStruct implements RawStruct {
     @Override
     public <T> Optional<T> read(int id, byte type, Mapper<TProtocol, T> reader) throws TException {
         Value value = find(id, type);
+        if (value instanceof Slice slice) {
+            TTransport inPlace = Transports.reading(slice.source().openAt(slice.start()));
+            return Optional.of(reader.apply(new TBinaryProtocol(inPlace, slice.length(), slice.length())));
+        }
         return value == null ? Optional.empty() : Optional.of(reader.apply(Transports.binaryReader(bytesOf(value))));
     }
 
