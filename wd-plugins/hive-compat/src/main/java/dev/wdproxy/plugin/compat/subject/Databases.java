@@ -1,0 +1,92 @@
+package dev.wdproxy.plugin.compat.subject;
+
+import static dev.wdproxy.plugin.compat.translation.Flat.answer;
+import static dev.wdproxy.plugin.compat.translation.Flat.flat;
+import static dev.wdproxy.spi.operation.HiveVersion.V4_0_0;
+
+import dev.wdproxy.plugin.compat.translation.Fields;
+import dev.wdproxy.plugin.compat.translation.Rules;
+import dev.wdproxy.plugin.compat.translation.Server;
+import dev.wdproxy.plugin.compat.translation.Translation;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.RawStruct;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.operation.Field;
+import dev.wdproxy.spi.operation.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.DatabaseType;
+import org.apache.hadoop.hive.metastore.api.GetDatabaseRequest;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.thrift.TException;
+
+final class Databases {
+    /** The fields that a request to create a database and the database itself call by different names. */
+    private static final Map<String, String> RENAMED =
+            Map.of("databaseName", "name", "dataConnectorName", "connector_name");
+
+    private Databases() {}
+
+    static void declare(Rules rules) {
+        rules.on("get_database_req").before(V4_0_0, Databases::withWhatHive4Sets);
+        rules.on("get_database_req")
+                .whereMissing(flat("get_database", "name").leaving("processorCapabilities", "processorIdentifier"));
+        rules.on("get_databases_req").whereMissing(Databases::fetchEach);
+        rules.on("create_database_req").whereMissing(Databases::create);
+        rules.on("alter_database_req").whereMissing(flat("alter_database", "oldDbName", "newDb"));
+        rules.on("create_database").before(V4_0_0, onlyNative("database"));
+        rules.on("alter_database").before(V4_0_0, onlyNative("db"));
+        // Hive's client itself sees to ignoreUnknownDb. The other two serve only a soft delete and a managed location.
+        rules.on("drop_database_req")
+                .whereMissing(flat("drop_database", "name", "deleteData", "cascade")
+                        .refusing("softDelete")
+                        .leaving("ignoreUnknownDb", "txnId", "deleteManagedDir"));
+    }
+
+    /** Hive 4 always gives a database's type and catalog, and its clients count on that. */
+    private static Reply withWhatHive4Sets(Call call, Server server) throws TException {
+        Fields database = Fields.result(server.send(call)).struct("success");
+        return database.with("type", database.has("type") ? null : DatabaseType.NATIVE.getValue())
+                .with("catalogName", database.has("catalogName") ? null : call.catalog())
+                .asAnswerTo(call);
+    }
+
+    private static Reply fetchEach(Call call, Server server) throws TException {
+        List<RawStruct> databases = new ArrayList<>();
+        String pattern = "@" + call.catalog() + "#" + call.databasePattern().orElse("");
+        for (String name : server.names(call, "get_databases", pattern)) {
+            GetDatabaseRequest request = new GetDatabaseRequest();
+            request.setName(name);
+            request.setCatalogName(call.catalog());
+            try {
+                server.send(call, "get_database_req", request).raw().struct(0).ifPresent(databases::add);
+            } catch (NoSuchObjectException e) {
+                // It was dropped after it was listed.
+            }
+        }
+        RawStruct blank = call.raw().blank();
+        return call.replyWith(blank.with(0, blank.withList(1, databases)));
+    }
+
+    private static Reply create(Call call, Server server) throws TException {
+        Fields request = Fields.request(call);
+        Fields database = request.blank(Shape.of(Database.class));
+        for (Field field : request.shape().fields()) {
+            database = database.with(RENAMED.getOrDefault(field.name(), field.name()), request.move(field.name()));
+        }
+        return answer(call, server.send(call, "create_database", database));
+    }
+
+    private static Translation onlyNative(String argument) {
+        return (call, server) -> {
+            Fields database = Fields.arguments(call).struct(argument);
+            server.refuseIfUsed(database, "managedLocationUri", "connector_name", "remote_dbname");
+            if (database.get("type", Integer.class).orElse(0) > DatabaseType.NATIVE.getValue()) {
+                throw server.lacks("remote databases");
+            }
+            return server.send(call);
+        };
+    }
+}

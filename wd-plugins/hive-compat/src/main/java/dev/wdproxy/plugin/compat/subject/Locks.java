@@ -1,0 +1,42 @@
+package dev.wdproxy.plugin.compat.subject;
+
+import static dev.wdproxy.spi.operation.HiveVersion.V4_0_0;
+
+import dev.wdproxy.plugin.compat.translation.Fields;
+import dev.wdproxy.plugin.compat.translation.Rules;
+import dev.wdproxy.plugin.compat.translation.Server;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Reply;
+import java.util.Optional;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
+import org.apache.thrift.TException;
+
+/** Before Hive 4, every lock waits for its turn, whatever its request says about waiting. */
+final class Locks {
+    private Locks() {}
+
+    static void declare(Rules rules) {
+        rules.on("lock").before(V4_0_0, Locks::ofKnownTypes);
+        rules.on("show_locks").before(V4_0_0, Locks::ofOneTransaction);
+    }
+
+    /** EXCL_WRITE keeps out all writers. Earlier versions insert under a read lock, so only EXCLUSIVE does that there. */
+    private static Reply ofKnownTypes(Call call, Server server) throws TException {
+        return server.send(call.map(LockComponent.class, component -> {
+            if (component.getType() == LockType.EXCL_WRITE) {
+                component.setType(LockType.EXCLUSIVE);
+            }
+            return component;
+        }));
+    }
+
+    private static Reply ofOneTransaction(Call call, Server server) throws TException {
+        Optional<Long> transaction = Fields.request(call).get("txnid", Long.class);
+        Reply reply = server.send(call);
+        return transaction.isEmpty()
+                ? reply
+                : reply.filter(ShowLocksResponseElement.class, lock -> lock.getTxnid() == transaction.get());
+    }
+}

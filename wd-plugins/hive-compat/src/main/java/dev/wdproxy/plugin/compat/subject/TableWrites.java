@@ -1,0 +1,143 @@
+package dev.wdproxy.plugin.compat.subject;
+
+import static dev.wdproxy.plugin.compat.translation.Flat.answer;
+import static dev.wdproxy.plugin.compat.translation.Flat.flat;
+import static dev.wdproxy.spi.operation.HiveVersion.V2_3;
+import static dev.wdproxy.spi.operation.HiveVersion.V3_1;
+import static dev.wdproxy.spi.operation.HiveVersion.V4_0_0;
+import static dev.wdproxy.spi.operation.HiveVersion.V4_0_1;
+
+import dev.wdproxy.plugin.compat.translation.Fields;
+import dev.wdproxy.plugin.compat.translation.Flat;
+import dev.wdproxy.plugin.compat.translation.Rules;
+import dev.wdproxy.plugin.compat.translation.Server;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.connect.AlterCondition;
+import dev.wdproxy.spi.operation.Action;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
+import org.apache.hadoop.hive.metastore.api.PrincipalType;
+import org.apache.thrift.TException;
+
+/** Capabilities are left behind throughout: only Hive 4 changes a table by what its client can do. For write ids, see {@link Snapshots}. */
+final class TableWrites {
+    private static final String[] CONSTRAINTS = {
+        "primaryKeys",
+        "foreignKeys",
+        "uniqueConstraints",
+        "notNullConstraints",
+        "defaultConstraints",
+        "checkConstraints"
+    };
+
+    private static final Flat CREATE = flat("create_table_with_environment_context", "table", "envContext")
+            .leaving(CONSTRAINTS)
+            .leaving("processorCapabilities", "processorIdentifier");
+
+    private TableWrites() {}
+
+    static void declare(Rules rules) {
+        rules.on("create_table_req").whereMissing(TableWrites::create);
+        rules.on("alter_table_req").before(V4_0_0, TableWrites::conditionIntoContext);
+        rules.on("alter_table_req")
+                .whereMissing(flat(
+                                "alter_table_with_environment_context",
+                                "dbName",
+                                "tableName",
+                                "table",
+                                "environmentContext")
+                        .leaving("expectedParameterKey", "expectedParameterValue", "writeId", "validWriteIdList")
+                        .leaving("processorCapabilities", "processorIdentifier"));
+        rules.on(operation -> operation.existsIn(V2_3)
+                        && (operation.action() == Action.CREATE_TABLE || operation.action() == Action.ALTER_TABLE))
+                .before(V3_1, TableWrites::onlyWhatHive2Stores);
+        rules.on("drop_table_req").before(V4_0_1, TableWrites::withItsPartitions);
+        rules.on("drop_table_req")
+                .whereMissing(
+                        flat("drop_table_with_environment_context", "dbName", "tableName", "deleteData", "envContext")
+                                .leaving("dropPartitions"));
+        rules.on("drop_table_with_environment_context").before(V4_0_0, TableWrites::noSoftDelete);
+        rules.on("truncate_table_req").before(V4_0_0, TableWrites::onlyByDeleting);
+        rules.on("truncate_table_req")
+                .whereMissing(flat("truncate_table", "dbName", "tableName", "partNames")
+                        .leaving("environmentContext", "writeId", "validWriteIdList"));
+    }
+
+    private static Reply create(Call call, Server server) throws TException {
+        Fields request = Fields.request(call);
+        List<Object> arguments = new ArrayList<>(List.of(request.move("table")));
+        boolean constrained = false;
+        for (String constraints : CONSTRAINTS) {
+            constrained |= request.uses(constraints);
+            arguments.add(request.has(constraints) ? request.move(constraints) : List.of());
+        }
+        if (!constrained) {
+            return CREATE.apply(call, server);
+        }
+        if (request.struct("envContext").uses("properties")) {
+            throw server.lacks("way to create a table with both constraints and an environment context");
+        }
+        return answer(call, server.send(call, "create_table_with_constraints", arguments.toArray()));
+    }
+
+    private static Reply conditionIntoContext(Call call, Server server) throws TException {
+        Fields request = Fields.request(call);
+        String key = request.text("expectedParameterKey");
+        String value = request.text("expectedParameterValue");
+        if (key == null && value == null) {
+            return server.send(call);
+        }
+        EnvironmentContext context =
+                request.get("environmentContext", EnvironmentContext.class).orElseGet(EnvironmentContext::new);
+        if (key != null) {
+            context.putToProperties(AlterCondition.KEY, key);
+        }
+        if (value != null) {
+            context.putToProperties(AlterCondition.VALUE, value);
+        }
+        return server.send(request.with("environmentContext", context).asRequestOf(call));
+    }
+
+    private static Reply onlyWhatHive2Stores(Call call, Server server) throws TException {
+        Fields arguments = Fields.arguments(call);
+        Fields table = arguments.struct(call.operation().action() == Action.CREATE_TABLE ? "tbl" : "new_tbl");
+        server.refuseIfUsed(table, "creationMetadata");
+        if (table.get("ownerType", Integer.class).orElse(0) > PrincipalType.USER.getValue()) {
+            throw server.lacks("tables owned by a role or a group");
+        }
+        return server.send(call);
+    }
+
+    private static Reply withItsPartitions(Call call, Server server) throws TException {
+        if (!Fields.request(call).uses("dropPartitions") && server.table(call).getPartitionKeysSize() > 0) {
+            throw server.lacks("way to drop a table without its partitions");
+        }
+        return server.send(call);
+    }
+
+    /** Hive 4 would delete the files later, when no transaction reads them. */
+    private static Reply noSoftDelete(Call call, Server server) throws TException {
+        Fields arguments = Fields.arguments(call);
+        if (!arguments.uses("deleteData")
+                && arguments
+                        .property("environment_context", "txnId")
+                        .filter(Snapshots::isId)
+                        .isPresent()
+                && TableFlags.isOn(server.table(call), "soft_delete")) {
+            throw server.lacks("soft delete");
+        }
+        return server.send(call);
+    }
+
+    private static Reply onlyByDeleting(Call call, Server server) throws TException {
+        if (Fields.request(call)
+                .property("environmentContext", "truncateSkipDataDeletion")
+                .filter(Boolean::parseBoolean)
+                .isPresent()) {
+            throw server.lacks("way to truncate a table without deleting its files");
+        }
+        return server.send(call);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.wdproxy.plugin.compat.translation;
+
+import static dev.wdproxy.spi.operation.HiveVersion.V3_1;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.spi.operation.Kind;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
+import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.GetTableResult;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A metastore of a known version, as one rule sees it. What a rule sends meets the later rules of its own method, and all
+ * rules of any other, so each rule needs to bridge only one difference.
+ */
+public final class Server {
+    private final Attempt attempt;
+    private final @Nullable Operation translating;
+    private final int nextRule;
+
+    Server(Rules rules, Chain chain, Metastore metastore, HiveVersion version) {
+        this(new Attempt(rules, chain, metastore, version, new AtomicBoolean()), null, 0);
+    }
+
+    private Server(Attempt attempt, @Nullable Operation translating, int nextRule) {
+        this.attempt = attempt;
+        this.translating = translating;
+        this.nextRule = nextRule;
+    }
+
+    public HiveVersion version() {
+        return attempt.version();
+    }
+
+    public Reply send(Call call) throws TException {
+        Operation operation = call.operation();
+        List<Rules.Rule> rules = attempt.rules().of(operation);
+        for (int i = operation.equals(translating) ? nextRule : 0; i < rules.size(); i++) {
+            if (rules.get(i).applies().test(operation, version())) {
+                return rules.get(i).translation().apply(call, new Server(attempt, operation, i + 1));
+            }
+        }
+        if (!operation.existsIn(version())) {
+            throw lacks("equivalent of " + operation);
+        }
+        Reply reply = attempt.chain().proceed(call.assuming(version()));
+        if (operation.kind() != Kind.READ) {
+            attempt.written().set(true);
+        }
+        return reply;
+    }
+
+    /** Sends another method in a call's name, with Java values or {@link Fields.Moved} ones as its arguments, in order. */
+    public Reply send(Call call, String method, @Nullable Object... values) throws TException {
+        Operation operation = Operations.named(method);
+        Fields arguments = new Fields(operation.arguments(), call.raw().blank());
+        for (int i = 0; i < values.length; i++) {
+            arguments = arguments.with(operation.arguments().fields().get(i).name(), values[i]);
+        }
+        return send(call.withArguments(operation, arguments.raw()));
+    }
+
+    /** The same, for a small answer that is wanted as Hive's object. */
+    public <T> T ask(Call call, Class<T> answer, String method, @Nullable Object... values) throws TException {
+        Object value = send(call, method, values).value();
+        if (value == null) {
+            throw new ProxyException("metastore '" + attempt.metastore().name() + "' gave no answer to " + method);
+        }
+        return answer.cast(value);
+    }
+
+    /** The same, for a list of names. */
+    public List<String> names(Call call, String method, @Nullable Object... values) throws TException {
+        List<?> names = ask(call, List.class, method, values);
+        return names.stream().map(String.class::cast).toList();
+    }
+
+    /** The name of the table that a call is about. */
+    public static Target subjectOf(Call call) throws CallRefusedException {
+        if (call.targets().isEmpty() || call.targets().get(0).table() == null) {
+            throw new CallRefusedException("it names no table");
+        }
+        return call.targets().get(0);
+    }
+
+    public Table table(Call call) throws TException {
+        return table(call, subjectOf(call));
+    }
+
+    public Table table(Call call, Target target) throws TException {
+        GetTableRequest request = new GetTableRequest(target.database(), target.table());
+        request.setCatName(target.catalog());
+        if (version().isAtLeast(V3_1)) {
+            // wd only looks at the definition, so it need not understand the table's files.
+            request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
+        }
+        return ask(call.authoritative(), GetTableResult.class, "get_table_req", request)
+                .getTable();
+    }
+
+    /** The refusal of something that this version has no way to do. */
+    public CallRefusedException lacks(String feature) {
+        return new CallRefusedException(this + ", which has no " + feature);
+    }
+
+    public void refuseIfUsed(Fields struct, String... fields) throws TException {
+        for (String field : fields) {
+            if (struct.uses(field)) {
+                throw lacks("equivalent of " + field + " in " + struct.shape());
+            }
+        }
+    }
+
+    boolean hasBeenWritten() {
+        return attempt.written().get();
+    }
+
+    @Override
+    public String toString() {
+        return "metastore '" + attempt.metastore().name() + "' runs Hive " + version();
+    }
+
+    private record Attempt(Rules rules, Chain chain, Metastore metastore, HiveVersion version, AtomicBoolean written) {}
+}

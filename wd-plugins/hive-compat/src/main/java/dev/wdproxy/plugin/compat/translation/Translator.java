@@ -1,0 +1,60 @@
+package dev.wdproxy.plugin.compat.translation;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.connect.VersionChangedException;
+import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.spi.operation.Operation;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs each call through the rules for its endpoint's version. */
+public final class Translator implements Interceptor {
+    /** Behind a load balancer, an upgrade in progress can change the version more than once. */
+    private static final int ATTEMPTS = 3;
+
+    private final Supplier<Rules> declarations;
+    private volatile @Nullable Rules rules;
+
+    /** The rules are declared on first use, which keeps them out of the start-up time. */
+    public Translator(Supplier<Rules> declarations) {
+        this.declarations = declarations;
+    }
+
+    /** Whether any version needs anything done about this method. */
+    public boolean concerns(Operation operation) {
+        return !rules().of(operation).isEmpty()
+                || !Stream.of(HiveVersion.values()).allMatch(operation::existsIn);
+    }
+
+    @Override
+    public Reply intercept(Call call, Chain chain) throws TException {
+        for (int attempt = 1; ; attempt++) {
+            Server server = new Server(rules(), chain, call.metastore().orElseThrow(), chain.version(call));
+            try {
+                return server.send(call);
+            } catch (VersionChangedException e) {
+                if (server.hasBeenWritten()) {
+                    throw new ProxyException("only a part of it was done before " + e.getMessage(), e);
+                }
+                if (attempt == ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private Rules rules() {
+        Rules known = rules;
+        if (known == null) {
+            known = declarations.get();
+            rules = known;
+        }
+        return known;
+    }
+}
