@@ -36,7 +36,8 @@ public interface Chain {
 
     /**
      * The version of Hive at the endpoint that a routed call would reach. It is remembered until a connection there
-     * fails, so this seldom waits. Send what depends on it {@link Call#assuming} it.
+     * fails, so this seldom waits. Send what depends on it {@link Call#assuming} it. For a call that already
+     * assumes one, it is that one, so that a change is reported to whoever assumed it first.
      *
      * @throws MetastoreUnavailableException if it has to be found out, and cannot be
      */

@@ -109,7 +109,9 @@ public final class Backend implements Endpoint, AutoCloseable {
 
     /** The version of its servers, which a call that has no connection yet may need. */
     public HiveVersion version(ByteCall call) throws TException {
-        HiveVersion known = metastore.pinnedVersion().orElse(lastVersion);
+        HiveVersion assumed = call.route().assumed();
+        HiveVersion known =
+                assumed != null ? assumed : metastore.pinnedVersion().orElse(lastVersion);
         if (known != null) {
             return known;
         }

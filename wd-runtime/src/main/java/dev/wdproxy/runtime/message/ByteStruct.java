@@ -1,7 +1,5 @@
 package dev.wdproxy.runtime.message;
 
-import org.apache.thrift.protocol.TBinaryProtocol;
-import org.apache.thrift.transport.TTransport;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Input;
 import dev.wdproxy.runtime.wire.Output;
@@ -15,8 +13,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TType;
+import org.apache.thrift.transport.TTransport;
 import org.jspecify.annotations.Nullable;
 
 /** A struct whose fields point into the bytes that they came from. Nothing is copied until it becomes a message. */
