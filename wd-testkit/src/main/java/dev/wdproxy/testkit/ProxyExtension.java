@@ -102,8 +102,14 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
     /** Starts a fake that no entry names yet. YAML can refer to its URI as {@code ${NAME}}. */
     public FakeMetastore fake(String name, FakeMetastore.Builder fake) {
         FakeMetastore started = closeLater(fake.start());
-        variables.put(name, started.uri());
+        variable(name, started.uri());
         return started;
+    }
+
+    /** Sets what {@code ${NAME}} stands for in the YAML. */
+    public ProxyExtension variable(String name, String value) {
+        variables.put(name, value);
+        return this;
     }
 
     /** Sets the whole federation file, in place of the entries. */

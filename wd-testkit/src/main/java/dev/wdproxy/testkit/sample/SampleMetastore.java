@@ -26,11 +26,11 @@ public final class SampleMetastore implements AutoCloseable {
     private final ServerSocket port;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final ConcurrentLinkedQueue<Received> received = new ConcurrentLinkedQueue<>();
-    private volatile Function<Operation, byte[]> results;
+    private volatile Function<Received, byte[]> results;
 
     /** Starts it, answering every call with a sample result. */
     public SampleMetastore(Samples samples) {
-        results = samples::result;
+        results = call -> samples.result(call.operation);
         try {
             port = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         } catch (IOException e) {
@@ -56,7 +56,7 @@ public final class SampleMetastore implements AutoCloseable {
                     result = new Samples("", "", "4.2.0").result(arrived.operation);
                 } else {
                     received.add(arrived);
-                    result = results.apply(arrived.operation);
+                    result = results.apply(arrived);
                 }
                 connection.write(new TMessage(call.name, TMessageType.REPLY, call.seqid), result);
             }
@@ -65,7 +65,17 @@ public final class SampleMetastore implements AutoCloseable {
 
     /** From now on, answers with these result structs. */
     public void answer(Function<Operation, byte[]> resultOf) {
+        answerEach(call -> resultOf.apply(call.operation));
+    }
+
+    /** The same, for results that depend on the arguments. */
+    public void answerEach(Function<Received, byte[]> resultOf) {
         results = resultOf;
+    }
+
+    /** Connections open now. It notices that a client has gone a moment after it closes. */
+    public int openConnections() {
+        return (int) sockets.stream().filter(socket -> !socket.isClosed()).count();
     }
 
     /** What has arrived since the last time, but for {@code getVersion} and {@code set_ugi}. */

@@ -1,0 +1,38 @@
+package dev.wdproxy.testkit.contract;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.thrift.TException;
+
+/** The plugin does something to some call, or else its author says that it only observes. */
+final class ActivityCheck {
+    private ActivityCheck() {}
+
+    static void run(PluginContract contract, Findings findings) throws TException {
+        Traffic traffic = new Traffic(contract);
+        List<Request> requests = new ArrayList<>(traffic.requests());
+        traffic.aimed().forEach(request -> requests.add(traffic.underAlias(request)));
+        Rig rig = Rig.of(contract, traffic).install();
+        Optional<String> act =
+                Effect.of(
+                                rig.runOnce(requests),
+                                Rig.of(contract, traffic).installMuted().runOnce(requests))
+                        .stream()
+                        .filter(effect -> !effect.isNone())
+                        .map(effect -> "acts on " + effect.request())
+                        .findFirst()
+                        .or(() -> rig.watch.dialled()
+                                ? Optional.of("opens the metastore's connections")
+                                : Optional.empty());
+        if (!contract.onlyObserves() && act.isEmpty()) {
+            findings.add("did nothing to any call, so the other checks prove little. Make it act on "
+                    + contract.database() + "." + contract.table()
+                    + " with configuration(), metastoreKeys() or prepare(), or override onlyObserves()");
+        } else if (contract.onlyObserves() && act.isPresent()) {
+            findings.add("is said to only observe, but " + act.get());
+        } else if (contract.onlyObserves() && !rig.watch.listens()) {
+            findings.add("is said to observe, but adds no link to the chain under this configuration");
+        }
+    }
+}

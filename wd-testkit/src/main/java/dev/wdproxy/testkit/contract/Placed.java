@@ -1,0 +1,15 @@
+package dev.wdproxy.testkit.contract;
+
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.PluginContext;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A plugin, given as its place in the order and its body. */
+record Placed(String name, Set<String> runsBefore, Set<String> runsAfter, Consumer<PluginContext> body)
+        implements Plugin {
+    @Override
+    public void configure(PluginContext context) {
+        body.accept(context);
+    }
+}
