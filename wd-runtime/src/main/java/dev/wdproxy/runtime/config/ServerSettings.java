@@ -1,6 +1,7 @@
 package dev.wdproxy.runtime.config;
 
 import dev.wdproxy.spi.config.Default;
+import dev.wdproxy.spi.config.Size;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

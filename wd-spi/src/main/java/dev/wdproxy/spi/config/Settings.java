@@ -8,10 +8,10 @@ import java.util.Optional;
  * implements it, for the thread that configures and starts plugins.
  *
  * <p>A value can be a {@code String}, {@code boolean}, {@code int}, {@code long}, {@code double}, {@code Path},
- * {@code Duration} ({@code 500ms}, {@code 5s}), {@link Secret}, enum, a class with {@code public static T parse(String)}, a
- * {@code List}, {@code Set} or {@code Map<String, ?>} of values, or a record of them. A record's component
- * {@code maxSize} is the key {@code max-size}. It is required unless it has a {@link Default}, or is an
- * {@code Optional} or a collection, which are empty when the key is absent or null.
+ * {@code Duration} ({@code 500ms}, {@code 5s}), {@link Size}, {@link Secret}, enum, a class with
+ * {@code public static T parse(String)}, a {@code List}, {@code Set} or {@code Map<String, ?>} of values, or a record of
+ * them. A record's component {@code maxSize} is the key {@code max-size}. It is required unless it has a {@link Default},
+ * or is an {@code Optional} or a collection, which are empty when the key is absent or null.
  *
  * <p>{@code parse} and a record's constructor may throw {@code IllegalArgumentException} with the reason. All mistakes
  * are reported together, with file and line, once every plugin is configured. Until then a mistaken value reads as an

@@ -1,5 +1,6 @@
-package dev.wdproxy.runtime.config;
+package dev.wdproxy.spi.config;
 
+import dev.wdproxy.spi.naming.Names;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,7 +12,7 @@ public record Size(long bytes) {
     public static Size parse(String text) {
         Matcher parts = FORM.matcher(text.toLowerCase(Locale.ROOT));
         if (!parts.matches()) {
-            throw Scalars.expected("a size such as 512KB or 1GB", text);
+            throw new IllegalArgumentException("expected a size such as 512KB or 1GB, found " + Names.quoted(text));
         }
         return new Size(
                 parts.group(3) != null
