@@ -12,6 +12,11 @@ public enum Trait {
     UNLABELLED,
     /** Hive reads its table's name only up to the first dot. */
     CUTS_AT_DOT,
+    /**
+     * It is no read and names nothing, yet changes no catalog, database, table, partition or function. Engines send these
+     * all the time, so caches and replicas pass over them.
+     */
+    BOOKKEEPING,
     /** The client waits for no reply. */
     ONEWAY
 }

@@ -4,6 +4,7 @@ import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Tables;
 import dev.wdproxy.spi.Target;
 import java.time.Duration;
 import java.util.Collections;
@@ -81,14 +82,6 @@ final class PlainTables {
 
     static boolean isPlain(Reply getTable) throws TException {
         List<Table> tables = getTable.find(Table.class);
-        return !tables.isEmpty() && tables.stream().allMatch(PlainTables::isPlain);
-    }
-
-    private static boolean isPlain(Table table) {
-        return !table.isSetParameters()
-                || table.getParameters().entrySet().stream()
-                        .noneMatch(parameter -> parameter.getKey().equalsIgnoreCase("metadata_location")
-                                || (parameter.getKey().equalsIgnoreCase("transactional")
-                                        && Boolean.parseBoolean(parameter.getValue())));
+        return !tables.isEmpty() && tables.stream().allMatch(Tables::isPlain);
     }
 }

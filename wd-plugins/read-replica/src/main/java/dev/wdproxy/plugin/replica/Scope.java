@@ -46,39 +46,4 @@ enum Scope {
     boolean concernsTables() {
         return this == TABLE || this == RELATED_TABLES;
     }
-
-    /**
-     * Whether a write can change what a replica is asked. Those that cannot name nothing, and engines send them all the
-     * time, so they would keep every read on the writer.
-     */
-    static boolean isChangedBy(Operation write) {
-        return switch (write.action()) {
-            case GET_DELEGATION_TOKEN,
-                    RENEW_DELEGATION_TOKEN,
-                    CANCEL_DELEGATION_TOKEN,
-                    ADD_TOKEN,
-                    REMOVE_TOKEN,
-                    ADD_MASTER_KEY,
-                    UPDATE_MASTER_KEY,
-                    REMOVE_MASTER_KEY,
-                    ABORT_TXNS,
-                    UPDATE_TRANSACTION_STATISTICS,
-                    FIND_NEXT_COMPACT,
-                    UPDATE_COMPACTOR_STATE,
-                    UPDATE_COMPACTION_METRICS_DATA,
-                    REMOVE_COMPACTION_METRICS_DATA,
-                    SET_HADOOP_JOBID,
-                    MARK_CLEANED,
-                    MARK_COMPACTED,
-                    MARK_FAILED,
-                    MARK_REFUSED,
-                    SCHEDULED_QUERY_POLL,
-                    SCHEDULED_QUERY_PROGRESS,
-                    ADD_RUNTIME_STATS,
-                    ADD_REPLICATION_METRICS,
-                    CM_RECYCLE,
-                    GET_DATACONNECTOR -> false;
-            default -> true;
-        };
-    }
 }

@@ -9,6 +9,7 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Kind;
+import dev.wdproxy.spi.operation.Trait;
 import java.time.Duration;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.thrift.TException;
@@ -24,7 +25,7 @@ record Splitter(Duration maxLag, RecentWrites writes, PlainTables plainTables, R
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
-        if (call.writes() && Scope.isChangedBy(call.operation())) {
+        if (call.writes() && !call.operation().is(Trait.BOOKKEEPING)) {
             return write(call, chain);
         }
         if (call.operation().kind() != Kind.READ || !call.servesRead() || call.inTransaction()) {
