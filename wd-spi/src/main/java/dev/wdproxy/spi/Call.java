@@ -7,6 +7,7 @@ import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Operation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.thrift.TBase;
@@ -22,6 +23,9 @@ public interface Call extends Message<Call> {
     List<Target> targets();
 
     Caller caller();
+
+    /** What the client had set with {@code setMetaConf} when it made the call. */
+    Map<String, String> metaConf();
 
     /** Where it is going: empty ahead of the router, and present from {@link Stage#GUARD} on. */
     Optional<Metastore> metastore();
@@ -93,6 +97,9 @@ public interface Call extends Message<Call> {
     /** This call, given up as unavailable if its metastore has not answered within that time from now. */
     Call withTimeout(Duration timeout);
 
+    /** Whether it was given a {@link #withTimeout timeout}, which any wait on its way uses up. */
+    boolean hasTimeout();
+
     /**
      * A reply made here, for an interceptor that answers without proceeding.
      *
@@ -102,6 +109,13 @@ public interface Call extends Message<Call> {
 
     /** A reply made here from a result struct, which may hold parts of replies to other operations. */
     Reply replyWith(RawStruct result) throws TException;
+
+    /**
+     * An earlier reply, given again. Nothing is copied.
+     *
+     * @throws IllegalArgumentException unless the snapshot is of a reply to this operation
+     */
+    Reply replyWith(Snapshot reply) throws TException;
 
     /** The reply of a listing that finds nothing, whichever struct this method wraps its list in. */
     Reply emptyListing() throws TException;

@@ -29,6 +29,9 @@ public interface Message<M extends Message<M>> {
     /** Its outermost struct, undecoded: a call's arguments, or a reply's result with the answer in field 0. */
     RawStruct raw() throws TException;
 
+    /** A copy to keep after the client's call. It takes {@link #size} bytes of the heap, so look at that first. */
+    Snapshot snapshot() throws TException;
+
     /** Every struct of a class in it, decoded; one nested in another of its class comes only as part of that one. */
     <T extends TBase<T, ?>> List<T> find(Class<T> type) throws TException;
 

@@ -11,6 +11,7 @@ import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Snapshot;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.operation.ExpressionFormat;
@@ -19,6 +20,7 @@ import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.thrift.TBase;
@@ -125,6 +127,11 @@ public final class ByteCall implements Call {
     }
 
     @Override
+    public Map<String, String> metaConf() {
+        return exchange.identity().metaConf();
+    }
+
+    @Override
     public Optional<Metastore> metastore() {
         return Optional.ofNullable(route.metastore());
     }
@@ -182,6 +189,11 @@ public final class ByteCall implements Call {
     @Override
     public Call withArguments(Operation operation, RawStruct other) throws TException {
         return as(operation, ((ByteStruct) other).toBytes());
+    }
+
+    @Override
+    public Snapshot snapshot() throws TException {
+        return new ByteSnapshot(operation().arguments(), bytes());
     }
 
     @Override
@@ -261,6 +273,11 @@ public final class ByteCall implements Call {
     }
 
     @Override
+    public boolean hasTimeout() {
+        return route.deadline() != Watchdog.NEVER;
+    }
+
+    @Override
     public Reply reply(@Nullable Object value) throws TException {
         return replyFrom(Results.success(operation(), value, scratch()));
     }
@@ -268,6 +285,11 @@ public final class ByteCall implements Call {
     @Override
     public Reply replyWith(RawStruct result) throws TException {
         return replyFrom(((ByteStruct) result).toBytes());
+    }
+
+    @Override
+    public Reply replyWith(Snapshot reply) throws TException {
+        return replyFrom(((ByteSnapshot) reply).as(operation().result()));
     }
 
     @Override

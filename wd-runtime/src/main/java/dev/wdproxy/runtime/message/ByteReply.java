@@ -8,6 +8,7 @@ import dev.wdproxy.spi.Filter;
 import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Snapshot;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Operation;
@@ -58,6 +59,11 @@ public final class ByteReply implements Reply {
     @Override
     public @Nullable Object value() throws TException {
         return operation.result().field(0) == null ? null : Structs.get(Structs.decode(bytes, operation.result()), 0);
+    }
+
+    @Override
+    public Snapshot snapshot() throws TException {
+        return new ByteSnapshot(operation.result(), bytes);
     }
 
     @Override
