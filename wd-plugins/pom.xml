@@ -16,6 +16,7 @@
   <modules>
     <module>access-control</module>
     <module>audit-log</module>
+    <module>cache</module>
     <module>database-resolver</module>
     <module>filter-hook</module>
     <module>hive-compat</module>

@@ -1,0 +1,32 @@
+package dev.wdproxy.plugin.cache;
+
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Snapshot;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.thrift.TException;
+
+/** All that a metastore's answer depends on, apart from what the metastore holds. */
+record Question(Snapshot call, Optional<String> user, List<String> groups, Map<String, String> metaConf) {
+    /** Roughly what the objects around a kept answer take, and those around a string's characters. */
+    private static final int ENTRY_OVERHEAD = 320;
+
+    private static final int STRING_OVERHEAD = 48;
+
+    static Question of(Call read) throws TException {
+        return new Question(read.snapshot(), read.caller().user(), read.caller().groups(), read.metaConf());
+    }
+
+    /** Its bytes on the heap. The client chooses the strings, so they count too. */
+    long weight() {
+        return ENTRY_OVERHEAD
+                + call.size()
+                + Stream.of(user.stream().toList(), groups, metaConf.keySet(), metaConf.values())
+                        .flatMap(Collection::stream)
+                        .mapToLong(text -> STRING_OVERHEAD + 2L * text.length())
+                        .sum();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.wdproxy.plugin.cache;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.Kind;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
+import dev.wdproxy.spi.operation.Trait;
+import dev.wdproxy.testkit.ProxyExtension;
+import dev.wdproxy.testkit.sample.RawClient;
+import dev.wdproxy.testkit.sample.SampleMetastore;
+import dev.wdproxy.testkit.sample.Samples;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.metastore.api.CreationMetadata;
+import org.apache.hadoop.hive.metastore.api.GetTableResult;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
+import org.apache.thrift.TSerializer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Sends every method with every field set, and looks at which reach the metastore. */
+class EveryMethodTest {
+    private static final Samples PLAIN = new Samples("sales", "t");
+    private static final List<Operation> SENT = Operations.all().stream()
+            .filter(operation -> operation.kind() != Kind.SESSION && !operation.is(Trait.ONEWAY))
+            .toList();
+
+    @RegisterExtension
+    final ProxyExtension proxy =
+            new ProxyExtension().plugins(new CachePlugin()).server("allow-secret-calls: true", "unguarded: true");
+
+    private final SampleMetastore metastore = proxy.closeLater(new SampleMetastore(PLAIN));
+    private RawClient client;
+
+    @BeforeEach
+    void connect() throws TException {
+        client = proxy.primary("a", metastore.uri(), "cache: {max-age: 1h}").rawClient();
+        showTable(table -> {});
+    }
+
+    private void showTable(Consumer<Table> kind) throws TException {
+        Table table = new Table();
+        table.setDbName("sales");
+        table.setTableName("t");
+        kind.accept(table);
+        ThriftHiveMetastore.get_table_req_result result = new ThriftHiveMetastore.get_table_req_result();
+        result.setSuccess(new GetTableResult(table));
+        byte[] bytes = new TSerializer().serialize(result);
+        metastore.answer(operation -> operation.action() == Action.GET_TABLE ? bytes : PLAIN.result(operation));
+    }
+
+    /** Whether the second of two equal calls stays away from the metastore, and is answered alike. */
+    private boolean isCached(Operation operation) throws TException {
+        byte[] first = send(operation);
+        metastore.takeCalls();
+        assertThat(send(operation)).isEqualTo(first);
+        return metastore.takeCalls().isEmpty();
+    }
+
+    private byte[] send(Operation operation) throws TException {
+        return client.call(operation.name(), PLAIN.arguments(operation));
+    }
+
+    private List<Operation> cached() throws TException {
+        List<Operation> cached = new ArrayList<>();
+        for (Operation operation : SENT) {
+            if (!operation.name().equals("getVersion") && isCached(operation)) {
+                cached.add(operation);
+            }
+        }
+        return cached;
+    }
+
+    @Test
+    void onlyReadsOfTheCatalogAreCachedInAllTheirVariants() throws Exception {
+        List<Operation> cached = cached();
+
+        assertThat(cached)
+                .allMatch(operation -> operation.kind() == Kind.READ)
+                .allMatch(operation -> cached.containsAll(Operations.variants(operation.action())))
+                .extracting(Operation::name)
+                .contains(
+                        "get_table",
+                        "get_partitions_by_expr",
+                        "get_aggr_stats_for",
+                        "get_databases",
+                        "get_foreign_keys")
+                .noneMatch(
+                        name -> name.matches(
+                                "(?i).*(txn|lock|notification|event|write_id|compact|token|master_key|privilege|role|objects).*"));
+    }
+
+    static Stream<Consumer<Table>> uncachedKinds() {
+        return Stream.of(
+                table -> table.putToParameters("metadata_location", "s3://b/v1.json"),
+                table -> table.putToParameters("transactional", "true"),
+                table -> table.setTableType("INDEX_TABLE"),
+                table -> table.setCreationMetadata(new CreationMetadata("hive", "sales", "t", Set.of("sales.u"))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("uncachedKinds")
+    void nothingAboutSomeKindsOfTableIsCached(Consumer<Table> kind) throws Exception {
+        showTable(kind);
+
+        assertThat(cached().stream().map(Operation::action).distinct())
+                .containsExactlyInAnyOrder(
+                        Action.GET_CATALOG,
+                        Action.GET_CATALOGS,
+                        Action.GET_DATABASE,
+                        Action.LIST_DATABASES,
+                        Action.LIST_TABLES,
+                        Action.GET_TABLE_META,
+                        Action.GET_FUNCTION,
+                        Action.LIST_FUNCTIONS,
+                        Action.GET_ALL_FUNCTIONS);
+    }
+
+    @Test
+    void everyWriteAndAdminCallEndsTheAnswersAboutItsTableUnlessItIsBookkeeping() throws Exception {
+        List<Operation> reads = Stream.of("get_table_req", "get_partitions", "get_all_tables", "get_primary_keys")
+                .map(Operations::named)
+                .toList();
+        for (Operation write : SENT) {
+            if (write.kind() == Kind.WRITE || write.kind() == Kind.ADMIN || write.action() == Action.LOCK) {
+                for (Operation read : reads) {
+                    send(read);
+                }
+                send(write);
+                for (Operation read : reads) {
+                    metastore.takeCalls();
+                    send(read);
+                    assertThat(metastore.takeCalls().stream()
+                                    .noneMatch(call -> call.operation().equals(read)))
+                            .as("%s is cached after %s", read, write)
+                            .isEqualTo(write.is(Trait.BOOKKEEPING));
+                }
+            }
+        }
+    }
+}
