@@ -1,9 +1,9 @@
 package dev.wdproxy.plugin.cache;
 
-import org.apache.thrift.TBase;
-import org.apache.hadoop.hive.metastore.api.Table;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.testkit.contract.PluginContract;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.thrift.TBase;
 
 class CacheContractTest extends PluginContract {
     @Override
