@@ -13,6 +13,7 @@
     <module>wd-spi</module>
     <module>wd-runtime</module>
     <module>wd-testkit</module>
+    <module>wd-testkit/archetype</module>
     <module>wd-plugins</module>
     <module>wd-distribution</module>
   </modules>
