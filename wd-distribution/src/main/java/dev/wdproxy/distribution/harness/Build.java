@@ -36,16 +36,26 @@ public final class Build {
         return target().resolve("wd-" + version() + "-bin.tgz");
     }
 
+    /** The user's local repository. */
+    public static Path repository() {
+        return Path.of(fact("repository"));
+    }
+
     /** The same Maven, with the same settings and local repository, so that a user's mirrors and proxies hold. */
     static List<String> maven(String... arguments) {
+        return maven(repository(), List.of(arguments));
+    }
+
+    /** The same Maven and settings, with another local repository. */
+    public static List<String> maven(Path repository, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(fact("maven"), "bin", "mvn").toString());
         command.add("--batch-mode");
-        command.add("-Dmaven.repo.local=" + fact("repository"));
+        command.add("-Dmaven.repo.local=" + repository);
         if (Files.isRegularFile(Path.of(fact("settings")))) {
             command.addAll(List.of("--settings", fact("settings")));
         }
-        command.addAll(List.of(arguments));
+        command.addAll(arguments);
         return command;
     }
 
