@@ -11,7 +11,7 @@ import org.apache.thrift.TException;
 
 /**
  * What a table's parameter must be for an alter to go ahead. Iceberg commits with it when its locks are turned off, so
- * a server that ignored it would lose commits.
+ * a server that ignored it would lose commits. Immutable.
  */
 public record AlterCondition(String key, String expected) {
     /** The property of the environment context that holds the key. */
@@ -33,7 +33,7 @@ public record AlterCondition(String key, String expected) {
                 .findFirst();
     }
 
-    /** The alter was not sent, because its server would have ignored the condition. */
+    /** The alter was not sent, because its server would have ignored the condition. The runtime throws it. */
     public static final class IgnoredException extends CallRefusedException {
         public IgnoredException(Metastore metastore, HiveVersion version) {
             super("metastore '" + metastore.name() + "' (Hive " + version
