@@ -8,6 +8,10 @@ import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.util.Base64;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -51,8 +55,8 @@ class AdminApiTest {
                 "latency: 20",
                 "mapped-databases: [sales]",
                 "mapped-tables: [{database: sales, mapped-tables: ['t.*']}]",
-                "database-name-mapping: {sales: shop}",
-                "configuration-properties: {hive.metastore.keystore.password: hunter2, url: 'jdbc:x://me:hunter2@h', plain.setting: shown}");
+                "database-name-mapping: {sales: shop, passengers: people}",
+                "configuration-properties: {hive.metastore.keystore.password: hunter2, url: 'jdbc:x://me:hunter2@h', fs.azure.sas.c: 'sig=hunter2', metastore.client.socket.timeout: 30s}");
         b.stop();
 
         JsonNode all = JSON.readTree(proxy.http(PATH).body());
@@ -70,8 +74,8 @@ class AdminApiTest {
                 {"name": "b", "federationType": "FEDERATED", "databasePrefix": "b_", "remoteMetaStoreUris": "%s",
                  "readOnlyRemoteMetaStoreUris": null, "accessControlType": "READ_ONLY", "writableDatabaseWhiteList": [],
                  "mappedDatabases": ["sales"], "mappedTables": [{"database": "sales", "mappedTables": ["t.*"]}],
-                 "databaseNameMapping": {"sales": "shop"}, "latency": 20, "impersonationEnabled": false,
-                 "configurationProperties": {"hive.metastore.keystore.password": "******", "url": "******", "plain.setting": "shown"},
+                 "databaseNameMapping": {"sales": "shop", "passengers": "people"}, "latency": 20, "impersonationEnabled": false,
+                 "configurationProperties": {"hive.metastore.keystore.password": "******", "url": "******", "fs.azure.sas.c": "******", "metastore.client.socket.timeout": "30s"},
                  "hiveMetastoreFilterHook": null, "metastoreTunnel": null, "glueConfig": null, "readOnlyGlueConfig": null,
                  "connectionType": "DIRECT", "status": "UNAVAILABLE"}
                 """.formatted(b.uri())));
@@ -164,5 +168,32 @@ class AdminApiTest {
                 .isEqualTo("Validation failed: 1 error(s)");
         assertThat(JSON.readTree(proxy.http(PATH).body())).hasSize(2);
         assertThat(proxy.home().resolve("state")).doesNotExist();
+    }
+
+    @Test
+    void aTunnelIsShownAsWaggleDanceShowsIt() throws Exception {
+        Path key = proxy.home().resolve("id_rsa");
+        KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+        generator.initialize(2048);
+        Files.writeString(
+                key,
+                "-----BEGIN PRIVATE KEY-----\n"
+                        + Base64.getMimeEncoder()
+                                .encodeToString(
+                                        generator.generateKeyPair().getPrivate().getEncoded())
+                        + "\n-----END PRIVATE KEY-----\n");
+        proxy.federated(
+                "b",
+                b.uri(),
+                "metastore-tunnel: {route: 'alice@127.0.0.1:1 -> 127.0.0.1', private-keys: " + key
+                        + ", strict-host-key-checking: no}");
+
+        JsonNode entry = JSON.readTree(proxy.http(PATH + "/b").body());
+
+        assertThat(entry.path("connectionType").asText()).isEqualTo("TUNNELED");
+        assertThat(entry.path("metastoreTunnel")).isEqualTo(JSON.readTree("""
+                {"route": "alice@127.0.0.1:1 -> 127.0.0.1", "privateKeys": "%s", "knownHosts": null, "port": 22,
+                 "localhost": "localhost", "timeout": 60000, "strictHostKeyChecking": "no"}
+                """.formatted(key)));
     }
 }

@@ -56,6 +56,14 @@ class WaggleDanceStartIT {
                 wd.process().handle().destroyForcibly();
                 wd.process().awaitExit();
             }
+            // Waggle Dance also takes the files' names from the environment and from system properties.
+            command.command().removeIf(argument -> argument.contains("-config="));
+            command.environment()
+                    .putAll(Map.of(
+                            "SERVER_CONFIG",
+                            config.server().toString(),
+                            "JAVA_OPTS",
+                            "-Dfederation-config=" + config.federation()));
             try (RunningWd wd = RunningWd.start(command, folder.resolve("second.log"));
                     ThriftClient client = ThriftClient.connect(wd.port())) {
                 client.drop_database("fresh", true, true);

@@ -115,8 +115,8 @@ public final class Proxy implements AutoCloseable {
         return parts.getInstance(Listener.class).start();
     }
 
-    /** Opens the HTTP port and starts status polling, unless that is done. Returns the address. */
-    public InetSocketAddress listenHttp() {
+    /** Opens the HTTP port and starts status polling, unless that is done. Returns its addresses: none if it is off. */
+    public List<InetSocketAddress> listenHttp() {
         return parts.getInstance(HttpPort.class).start();
     }
 

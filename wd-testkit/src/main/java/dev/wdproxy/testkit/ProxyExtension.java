@@ -222,7 +222,7 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
     /** Sends any request to the HTTP port. */
     public HttpResponse<String> http(String path, UnaryOperator<HttpRequest.Builder> request)
             throws IOException, InterruptedException {
-        URI uri = URI.create("http://127.0.0.1:" + start().listenHttp().getPort() + path);
+        URI uri = URI.create("http://127.0.0.1:" + start().listenHttp().get(0).getPort() + path);
         HttpClient client = HttpClient.newBuilder()
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .version(HttpClient.Version.HTTP_1_1)

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -25,10 +26,13 @@ import java.util.regex.Pattern;
 /** A metastore's entry in Waggle Dance's JSON shape: its fields, filled in from whatever keys plugins have read. */
 final class FederationJson {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-    private static final Pattern SECRET_KEY = Pattern.compile(
-            "(?i)pass|pwd|secret|token|credential|jaas|signature|private|(access|api|account|auth|encryption)[._-]?key|[._-]key$");
-    private static final Pattern SECRET_VALUE =
-            Pattern.compile("(?i)(password|pwd|secret|token|key)\\s*=|:[^/@\\s]*@|bearer\\s|BEGIN .*KEY");
+    private static final String FREE_FORM = "configuration-properties";
+    private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|pwd|secret|token|credential|jaas|key$");
+
+    /** Free-form settings have no types to say which are secret, so only those that are known to be harmless are shown. */
+    private static final Pattern HARMLESS_KEY = Pattern.compile(
+            "(?i)(hive\\.)?metastore\\..*(enabled|timeout|retries|delay|threads|size|principal|keepalive|ssl|mode)");
+
     private static final ObjectNode SHAPE = readShape();
 
     private FederationJson() {}
@@ -44,10 +48,15 @@ final class FederationJson {
     static ObjectNode of(MetastoreEntry metastore, boolean isTunnelled, RuntimeStatus.Availability status) {
         ObjectNode json = SHAPE.deepCopy();
         metastore.section().values().forEach((key, value) -> {
-            JsonNode node = render(value);
-            // A key that Waggle Dance lacks appears only where it is set.
-            if (!node.isNull()
+            JsonNode node =
+                    render(key.equals(FREE_FORM) && value instanceof Map<?, ?> settings ? masked(settings) : value);
+            int dot = key.lastIndexOf('.');
+            if (dot > 0) {
+                json.withObject("/" + camelCase(key.substring(0, dot)).replace('.', '/'))
+                        .set(camelCase(key.substring(dot + 1)), node);
+            } else if (!node.isNull()
                     && (json.has(camelCase(key)) || !metastore.section().lacks(key))) {
+                // A key that Waggle Dance lacks appears only where it is set.
                 json.set(camelCase(key), node);
             }
         });
@@ -64,8 +73,7 @@ final class FederationJson {
                     .addAll(items.stream().map(FederationJson::render).toList());
         } else if (value instanceof Map<?, ?> map) {
             ObjectNode object = NODES.objectNode();
-            map.forEach((key, item) ->
-                    object.set(key.toString(), isSecret(key, item) ? NODES.textNode(Secret.MASK) : render(item)));
+            map.forEach((key, item) -> object.set(key.toString(), render(item)));
             return object;
         } else if (value instanceof Record && !Scalars.isScalar(value.getClass())) {
             ObjectNode object = NODES.objectNode();
@@ -79,11 +87,15 @@ final class FederationJson {
         return NODES.textNode(value instanceof Duration time ? time.toMillis() + "ms" : value.toString());
     }
 
-    /** Free-form settings have no types to say which are secret, so this errs towards masking. */
-    private static boolean isSecret(Object key, Object value) {
-        return value instanceof String text
-                && (SECRET_KEY.matcher(key.toString()).find()
-                        || SECRET_VALUE.matcher(text).find());
+    private static Map<String, String> masked(Map<?, ?> settings) {
+        Map<String, String> shown = new LinkedHashMap<>();
+        settings.forEach((key, value) -> {
+            boolean harmless = value.toString().matches("(?i)true|false")
+                    || (HARMLESS_KEY.matcher(key.toString()).matches()
+                            && !SECRET_KEY.matcher(key.toString()).find());
+            shown.put(key.toString(), harmless ? value.toString() : Secret.MASK);
+        });
+        return shown;
     }
 
     private static String camelCase(String key) {

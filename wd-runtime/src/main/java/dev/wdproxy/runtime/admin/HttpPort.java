@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.thrift.TException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +51,8 @@ public final class HttpPort implements AutoCloseable {
     private final Listener listener;
     private final StatusPoller poller;
     private final Services services;
-    private @Nullable HttpServer server;
+    private final List<HttpServer> servers = new ArrayList<>();
+    private boolean started;
 
     @Inject
     HttpPort(
@@ -70,23 +70,27 @@ public final class HttpPort implements AutoCloseable {
         this.services = services;
     }
 
-    /** Opens the port and starts status polling, unless that is done. Returns the address. */
-    public synchronized InetSocketAddress start() {
-        if (server == null) {
+    /** Opens the ports and starts status polling, unless that is done. Returns their addresses, the main one first. */
+    public synchronized List<InetSocketAddress> start() {
+        if (!started) {
+            started = true;
             SERVER_DEFAULTS.forEach(System.getProperties()::putIfAbsent);
-            InetSocketAddress address =
-                    new Port(settings.httpPort()).on(settings.server().address());
-            try {
-                server = HttpServer.create(address, 0);
-            } catch (IOException e) {
-                throw Port.cannotListen("server.port", address, e);
-            }
+            settings.httpAddresses().forEach(this::open);
+            poller.start();
+        }
+        return servers.stream().map(HttpServer::getAddress).toList();
+    }
+
+    private void open(InetSocketAddress address) {
+        try {
+            HttpServer server = HttpServer.create(address, 0);
             server.createContext("/", this::handle);
             server.setExecutor(services.workers());
             server.start();
-            poller.start();
+            servers.add(server);
+        } catch (IOException e) {
+            throw Port.cannotListen("server.port", address, e);
         }
-        return server.getAddress();
     }
 
     private void handle(HttpExchange exchange) throws IOException {
@@ -94,7 +98,7 @@ public final class HttpPort implements AutoCloseable {
             String path = exchange.getRequestURI().getPath().replaceFirst("(?<=.)/$", "");
             Response response;
             try {
-                response = answer(exchange, path);
+                response = answer(exchange, settings.plainPath(path));
             } catch (Exception | LinkageError e) {
                 LOG.error("Could not answer a request for {}", Names.quoted(path), e);
                 response = Responses.error(500, "wd's log has the cause", path);
@@ -190,8 +194,7 @@ public final class HttpPort implements AutoCloseable {
     @Override
     public synchronized void close() {
         poller.close();
-        if (server != null) {
-            server.stop(0);
-        }
+        servers.forEach(server -> server.stop(0));
+        servers.clear();
     }
 }

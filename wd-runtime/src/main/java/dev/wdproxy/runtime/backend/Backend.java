@@ -38,6 +38,7 @@ public final class Backend implements Endpoint, AutoCloseable {
     private final String name;
     private final Connector connector;
     private final ConnectionPool pool;
+    private final StallCheck stalls;
     private final long socketTimeout;
     private final long waitTimeout;
 
@@ -53,8 +54,12 @@ public final class Backend implements Endpoint, AutoCloseable {
             Executor background) {
         this.metastore = metastore;
         this.name = name;
-        connector = new Connector(metastore, uris, dialer, watchdog, spill, background);
+        connector = new Connector(metastore, name, uris, dialer, watchdog, spill, background);
         pool = new ConnectionPool(metastore.pool().maxConnections());
+        stalls = new StallCheck(
+                connector,
+                pool,
+                metastore.pool().connectTimeout().plus(metastore.latency()).toNanos());
         Duration timeout = metastore.hive().socketTimeout();
         // As in Hive, 0 means none.
         socketTimeout = timeout.isZero()
@@ -67,6 +72,7 @@ public final class Backend implements Endpoint, AutoCloseable {
         boolean resendable = call.operation().is(Trait.RESENDABLE);
         for (int attempt = 0; ; attempt++) {
             BackendConnection connection = borrow(call, !resendable);
+            connection.resendable = resendable;
             boolean sent = false;
             try {
                 HiveVersion assumed = call.route().assumed();
@@ -173,13 +179,17 @@ public final class Backend implements Endpoint, AutoCloseable {
     private BackendConnection borrow(ByteCall call, boolean mustBeAlive) throws TException {
         try {
             long now = Watchdog.now();
+            boolean broken = connector.isBroken();
             BackendConnection idle = pool.acquire(
-                    call.exchange().identity(), Math.min(call.route().deadline(), now + waitTimeout));
-            boolean trusted = idle != null && !mustBeAlive && now - idle.idleSince < TRUSTED_IDLE_NANOS;
+                    call.exchange().identity(),
+                    broken ? now : Math.min(call.route().deadline(), now + waitTimeout));
+            boolean trusted = idle != null && !mustBeAlive && !broken && now - idle.answeredAt < TRUSTED_IDLE_NANOS;
             return trusted && idle != null ? idle : verifyOrOpen(idle, call);
         } catch (TimeoutException e) {
             String reason = "all " + metastore.pool().maxConnections() + " of its connections stayed busy";
-            throw new MetastoreUnavailableException(metastore, reason, e);
+            throw connector.isBroken()
+                    ? connector.brokenFailure()
+                    : new MetastoreUnavailableException(metastore, reason, e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new ProxyException("the call was interrupted", e);
@@ -248,9 +258,11 @@ public final class Backend implements Endpoint, AutoCloseable {
         return pool.status(this);
     }
 
-    public void closeLongIdle() {
+    /** Housekeeping, about once a second. */
+    public void sweep() {
+        stalls.run();
         long cutoff = Watchdog.now() - metastore.pool().idleTimeout().toNanos();
-        pool.closeIdle(connection -> connection.idleSince < cutoff);
+        pool.closeIdle(connection -> connection.answeredAt < cutoff);
     }
 
     @Override

@@ -37,7 +37,14 @@ final class BackendConnection {
     private int sequence;
     private boolean inStep = true;
 
-    long idleSince;
+    /** When the call in flight was sent; never, if there is none. */
+    volatile long waitingSince = Watchdog.NEVER;
+
+    /** When it last finished a call. */
+    volatile long answeredAt = Watchdog.now();
+
+    volatile boolean resendable;
+    volatile boolean closed;
 
     /** What the server answers to {@code getVersion}. */
     String reportedVersion = "";
@@ -66,6 +73,7 @@ final class BackendConnection {
      */
     Bytes exchange(String method, Bytes arguments, long deadline, Scratch scratch) throws TException {
         inStep = false;
+        waitingSince = Watchdog.now();
         watch.until(deadline);
         try {
             stream.write(new TMessage(method, TMessageType.CALL, ++sequence), arguments, scratch);
@@ -91,6 +99,7 @@ final class BackendConnection {
             throw new Broken("its answer is unreadable: " + e.getMessage(), false, e);
         } finally {
             watch.pause();
+            waitingSince = Watchdog.NEVER;
         }
     }
 
@@ -111,7 +120,17 @@ final class BackendConnection {
         return inStep && !watch.hasExpired();
     }
 
+    /** Makes the call in flight fail as on a broken connection, if it can be sent again. */
+    boolean abortIfResendable() {
+        boolean aborts = resendable && waitingSince != Watchdog.NEVER;
+        if (aborts) {
+            closeSocket(socket);
+        }
+        return aborts;
+    }
+
     void close() {
+        closed = true;
         watch.end();
         closeSocket(socket);
     }

@@ -3,8 +3,6 @@ package dev.wdproxy.runtime.backend;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
-import org.apache.thrift.TException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spares calls the wait for an endpoint that keeps failing slowly. One that refuses at once needs no breaker, and so is
@@ -18,7 +16,7 @@ final class CircuitBreaker {
     private final Executor background;
     private final BooleanSupplier probe;
     private int slowFailures;
-    private volatile @Nullable TException openedBy;
+    private volatile boolean open;
     private volatile boolean stopped;
 
     CircuitBreaker(Duration slow, Executor background, BooleanSupplier probe) {
@@ -27,27 +25,33 @@ final class CircuitBreaker {
         this.probe = probe;
     }
 
-    /** The failure that opened it; null while it is closed. */
-    @Nullable
-    TException openedBy() {
-        return openedBy;
+    boolean isOpen() {
+        return open;
     }
 
     synchronized void connected() {
         slowFailures = 0;
-        openedBy = null;
+        open = false;
     }
 
-    synchronized void failed(TException failure, long tookNanos) {
-        if (tookNanos >= slowNanos && ++slowFailures >= SLOW_FAILURES_TO_OPEN && openedBy == null && !stopped) {
-            openedBy = failure;
+    /** No server could be reached, and the slowest took this long to fail. */
+    synchronized void failed(long tookNanos) {
+        slowFailures = tookNanos >= slowNanos ? slowFailures + 1 : 0;
+        if (slowFailures >= SLOW_FAILURES_TO_OPEN) {
+            open();
+        }
+    }
+
+    synchronized void open() {
+        if (!open && !stopped) {
+            open = true;
             background.execute(this::probeUntilClosed);
         }
     }
 
     private void probeUntilClosed() {
         try {
-            while (openedBy != null && !stopped && !probe.getAsBoolean()) {
+            while (open && !stopped && !probe.getAsBoolean()) {
                 Thread.sleep(PROBE_PAUSE.toMillis());
             }
         } catch (InterruptedException e) {

@@ -64,7 +64,7 @@ final class ConnectionPool {
     }
 
     void release(BackendConnection connection) {
-        connection.idleSince = Watchdog.now();
+        connection.answeredAt = Watchdog.now();
         lock.lock();
         try {
             if (connection.isReusable() && !closed) {

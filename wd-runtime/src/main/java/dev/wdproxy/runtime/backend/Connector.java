@@ -11,6 +11,7 @@ import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.MetastoreUnavailableException;
 import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,6 +19,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,12 +38,16 @@ final class Connector {
     private final List<MetastoreUris.Address> addresses;
     private final Dialer dialer;
     private final Watchdog watchdog;
+    private final SpillSpace spill;
+    private final String suffix;
+    private final Set<BackendConnection> connections = ConcurrentHashMap.newKeySet();
     private final CircuitBreaker breaker;
     private final AtomicBoolean down = new AtomicBoolean();
     private final AtomicInteger preferred = new AtomicInteger();
 
     Connector(
             MetastoreEntry metastore,
+            String endpoint,
             MetastoreUris uris,
             Dialer dialer,
             Watchdog watchdog,
@@ -50,8 +57,10 @@ final class Connector {
         addresses = uris.addresses();
         this.dialer = dialer;
         this.watchdog = watchdog;
+        this.spill = spill;
+        suffix = endpoint.equals(Endpoint.MAIN) ? "" : " (its " + endpoint + " endpoint)";
         Duration slow = Collections.min(List.of(SLOW, metastore.pool().connectTimeout()));
-        breaker = new CircuitBreaker(slow, background, () -> answersProbe(spill));
+        breaker = new CircuitBreaker(slow, background, () -> addresses.stream().anyMatch(this::answers));
     }
 
     int addressCount() {
@@ -70,34 +79,56 @@ final class Connector {
     }
 
     BackendConnection connect(ByteCall call) throws TException, InterruptedException {
-        TException known = breaker.openedBy();
-        if (known != null) {
-            throw new MetastoreUnavailableException(metastore, "it has stopped answering; wd keeps trying it", known);
+        if (isBroken()) {
+            throw brokenFailure();
         }
-        long start = Watchdog.now();
+
         try {
             return connectToAny(call);
         } catch (MetastoreUnavailableException e) {
             if (down.compareAndSet(false, true)) {
-                LOG.warn("{}", e.getMessage());
+                LOG.warn("{}{}", e.getMessage(), suffix);
             }
-            breaker.failed(e, Watchdog.now() - start);
+
             throw e;
         }
     }
 
-    private boolean answersProbe(SpillSpace spill) {
+    boolean isBroken() {
+        return breaker.isOpen();
+    }
+
+    MetastoreUnavailableException brokenFailure() {
+        return new MetastoreUnavailableException(metastore, "it has stopped answering; wd keeps trying it", null);
+    }
+
+    /** Tries one server with a connection of its own, beyond the pool's cap. */
+    boolean answers(MetastoreUris.Address address) {
         try (Scratch scratch = new Scratch(spill)) {
-            connectToAny(ByteCall.of(
-                            new FacebookService.getVersion_args(), new Exchange(new Session(Caller.INTERNAL), scratch)))
+            Exchange exchange = new Exchange(new Session(Caller.INTERNAL), scratch);
+            connect(address, ByteCall.of(new FacebookService.getVersion_args(), exchange))
                     .close();
             return true;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        } catch (TException e) {
+        } catch (IOException | TException e) {
             return false;
         }
+    }
+
+    /** Opens the breaker if no server but the silent one is left to try. */
+    boolean anotherAnswersOrBreak(MetastoreUris.Address silent) {
+        boolean answers = addresses.stream().anyMatch(other -> !other.equals(silent) && answers(other));
+        if (!answers) {
+            down.set(true);
+            breaker.open();
+            LOG.warn("{}{}", brokenFailure().getMessage(), suffix);
+        }
+        return answers;
+    }
+
+    /** Those that are open, busy or idle. */
+    Set<BackendConnection> connections() {
+        connections.removeIf(connection -> connection.closed);
+        return connections;
     }
 
     void stop() {
@@ -107,6 +138,7 @@ final class Connector {
     private BackendConnection connectToAny(ByteCall call) throws TException, InterruptedException {
         Map<MetastoreUris.Address, String> failures = new LinkedHashMap<>();
         int first = preferred.get();
+        long longest = 0;
         int attempts = addresses.size() * metastore.hive().connectRounds();
         for (int i = 0; i < attempts && Watchdog.now() < call.route().deadline(); i++) {
             if (i > 0 && i % addresses.size() == 0) {
@@ -116,18 +148,16 @@ final class Connector {
                         0, Math.min(left, metastore.hive().connectRetryDelay().toMillis())));
             }
             MetastoreUris.Address address = addresses.get((first + i) % addresses.size());
+            long start = Watchdog.now();
             try {
-                BackendConnection connection = connect(address, call);
-                breaker.connected();
-                if (down.compareAndSet(true, false)) {
-                    LOG.info("Metastore '{}' answers again, at {}", metastore.name(), address);
-                }
-                return connection;
+                return connect(address, call);
             } catch (IOException | BackendConnection.Broken e) {
                 failures.put(address, String.valueOf(e.getMessage()));
+                longest = Math.max(longest, Watchdog.now() - start);
                 avoid(address);
             }
         }
+        breaker.failed(longest);
         String reasons = failures.entrySet().stream()
                 .map(failure -> failure.getKey() + ": " + failure.getValue())
                 .collect(Collectors.joining("; "));
@@ -143,6 +173,11 @@ final class Connector {
         try {
             new Handshake(connection, quickDeadline(call), call.exchange().scratch())
                     .begin(call.caller().groups());
+            connections.add(connection);
+            breaker.connected();
+            if (down.compareAndSet(true, false)) {
+                LOG.info("Metastore '{}' answers again, at {}", metastore.name(), address);
+            }
             return connection;
         } catch (TException | RuntimeException | Error e) {
             connection.close();

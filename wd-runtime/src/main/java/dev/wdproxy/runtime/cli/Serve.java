@@ -22,8 +22,8 @@ final class Serve implements Callable<Integer> {
         Logger log = LoggerFactory.getLogger(Serve.class);
         Proxy proxy = Proxy.start(installation.sources(), installation.plugins(), installation.home());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(proxy, log), "wd-stop"));
-        InetSocketAddress http = proxy.listenHttp();
-        log.info("Health, metrics and the admin API are on HTTP port {}", http.getPort());
+        proxy.listenHttp()
+                .forEach(http -> log.info("Health, metrics and the admin API are on HTTP port {}", http.getPort()));
         InetSocketAddress address = proxy.listen();
         announce("Listening on " + new MetastoreUris.Address(address.getHostString(), address.getPort()), proxy, log);
         Thread.currentThread().join();

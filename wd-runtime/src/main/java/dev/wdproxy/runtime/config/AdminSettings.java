@@ -2,18 +2,22 @@ package dev.wdproxy.runtime.config;
 
 import dev.wdproxy.spi.config.Default;
 import dev.wdproxy.spi.config.Secret;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.logging.log4j.Level;
 
 /** The keys in the server file that concern running wd, rather than serving calls. */
 public record AdminSettings(
         Http server,
         LegacyHttp endpoint,
+        Management management,
         Optional<Secret> adminToken,
         YamlStorage yamlStorage,
         @Default("5") int statusPollingDelay,
@@ -36,8 +40,33 @@ public record AdminSettings(
         return settings;
     }
 
-    public int httpPort() {
-        return server.port().or(endpoint::port).map(Port::number).orElse(DEFAULT_HTTP_PORT);
+    /** Where HTTP is served: the main address, and then the management one, each unless it is off. */
+    public List<InetSocketAddress> httpAddresses() {
+        Optional<Port> main = server.port()
+                .or(endpoint::port)
+                .map(HttpPortNumber::port)
+                .orElse(Optional.of(new Port(DEFAULT_HTTP_PORT)));
+        Optional<Port> second = management
+                .server()
+                .port()
+                .flatMap(HttpPortNumber::port)
+                .filter(port -> port.number() == 0 || !Optional.of(port).equals(main));
+        return Stream.concat(
+                        main.stream().map(port -> port.on(server.address())),
+                        second.stream()
+                                .map(port ->
+                                        port.on(management.server().address().or(server::address))))
+                .toList();
+    }
+
+    /** A request's path, as it would be without the keys that move paths. */
+    public String plainPath(String path) {
+        String context = server.servlet().contextPath().replaceFirst("/+$", "");
+        String within = path.startsWith(context + "/") ? path.substring(context.length()) : path;
+        String base = management.endpoints().web().basePath().replaceFirst("/+$", "");
+        boolean moved = within.startsWith(base + "/")
+                && within.substring(base.length()).matches("/(health(/.*)?|info|prometheus)");
+        return moved ? "/actuator" + within.substring(base.length()) : within;
     }
 
     public Duration pollingDelay() {
@@ -45,10 +74,29 @@ public record AdminSettings(
     }
 
     /** The HTTP port. */
-    public record Http(Optional<Port> port, Optional<String> address) {}
+    public record Http(Optional<HttpPortNumber> port, Optional<String> address, Servlet servlet) {}
+
+    /** As a {@link Port}, but -1 means none. */
+    public record HttpPortNumber(Optional<Port> port) {
+        public static HttpPortNumber parse(String text) {
+            return new HttpPortNumber(text.equals("-1") ? Optional.empty() : Optional.of(Port.parse(text)));
+        }
+    }
+
+    /** A prefix for every path. */
+    public record Servlet(@Default("") String contextPath) {}
+
+    /** The two keys of Spring's actuator that move what probes and scrapers ask for. */
+    public record Management(Address server, Endpoints endpoints) {
+        public record Address(Optional<HttpPortNumber> port, Optional<String> address) {}
+
+        public record Endpoints(Web web) {}
+
+        public record Web(@Default("/actuator") String basePath) {}
+    }
 
     /** Waggle Dance's other name for the HTTP port. */
-    public record LegacyHttp(Optional<Port> port) {}
+    public record LegacyHttp(Optional<HttpPortNumber> port) {}
 
     /** Whether changes made through the admin API are kept. The name is Waggle Dance's; no file is overwritten. */
     public record YamlStorage(@Default("true") boolean overwriteConfigOnShutdown) {}

@@ -1,7 +1,6 @@
 package dev.wdproxy.runtime.config;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,7 +37,7 @@ public final class Configuration {
     private static void addPairs(Map<String, String> pairs, Entry.Origin origin, String source, List<Entry> entries) {
         Location at = new Location(source, 0);
         pairs.forEach((key, value) -> {
-            List<Entry.Key> path = Arrays.stream(key.split("\\.", -1))
+            List<Entry.Key> path = Entry.Key.steps(key).stream()
                     .map(step -> new Entry.Key(step, at))
                     .toList();
             entries.add(new Entry(path, new Value.Text(value, true, at), origin));

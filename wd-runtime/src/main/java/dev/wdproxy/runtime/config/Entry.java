@@ -40,6 +40,14 @@ final class Entry {
             this(written, normalize(written), at);
         }
 
+        /** The steps of a dotted key. Spring's files may put a map's key in brackets, as in {@code level[a.b]}. */
+        static List<String> steps(String key) {
+            return List.of(key.replaceAll("\\.?\\[", ".")
+                    .replace("]", "")
+                    .replaceFirst("^\\.", "")
+                    .split("\\.", -1));
+        }
+
         /** The form in which kebab, camel and snake case are equal. */
         static String normalize(String key) {
             return key.strip().replace("-", "").replace("_", "").toLowerCase(Locale.ROOT);

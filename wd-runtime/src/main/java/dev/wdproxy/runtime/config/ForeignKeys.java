@@ -12,6 +12,7 @@ import java.util.TreeSet;
 /** Deals with keys that nobody here owns, but that are no mistakes of spelling: see {@code foreign-keys.txt}. */
 final class ForeignKeys {
     private static final String IGNORED = "-";
+    private static final String UNSUPPORTED = "!";
     private static final List<Row> ROWS = read();
 
     private ForeignKeys() {}
@@ -40,32 +41,37 @@ final class ForeignKeys {
             entries.forEach(entry -> entry.claimed = true);
             if (row.plugin.equals(IGNORED)) {
                 entries.forEach(entry -> ignored.add(entry.written(section.depth)));
-            } else if (!isOff(row, entries)) {
+            } else if (!isOff(row, entries, section.configuration.placeholders())) {
                 String path = section.path.isEmpty() ? row.key : section.path + "." + row.key;
                 section.configuration
                         .problems()
                         .add(
                                 entries.get(0).path.get(section.depth).at(),
-                                path + ": needs the plugin '" + row.plugin
-                                        + "', which is not installed or is disabled");
+                                path
+                                        + (row.plugin.equals(UNSUPPORTED)
+                                                ? ": wd cannot do this, and ignoring it would be unsafe"
+                                                : ": needs the plugin '" + row.plugin
+                                                        + "', which is not installed or is disabled"));
             }
         }
         return ignored;
     }
 
-    private static boolean isOff(Row row, List<Entry> entries) {
-        return entries.stream()
-                .filter(entry -> !row.note.equals("by-enabled")
-                        || entry.path.get(entry.path.size() - 1).normal().equals("enabled"))
-                .allMatch(entry -> {
-                    if (entry.value instanceof Value.Text text) {
-                        return text.text().strip().matches("(?i)|false|no|off");
-                    }
-                    boolean isEmpty = entry.value instanceof Value.NoKeys
-                            || (entry.value instanceof Value.Items list
-                                    && list.items().isEmpty());
-                    return entry.value instanceof Value.Null || (isEmpty && !row.note.equals("on-when-empty"));
-                });
+    private static boolean isOff(Row row, List<Entry> entries, Placeholders placeholders) {
+        List<Entry> switches = entries.stream()
+                .filter(entry -> entry.path.get(entry.path.size() - 1).normal().equals("enabled"))
+                .toList();
+        boolean bySwitch = row.note.equals("by-enabled") || (row.note.equals("unless-disabled") && !switches.isEmpty());
+        return (bySwitch ? switches : entries).stream().allMatch(entry -> {
+            if (entry.value instanceof Value.Text text) {
+                return (text.literal() ? text.text() : placeholders.expand(text.text(), true))
+                        .strip()
+                        .matches("(?i)|false|no|off");
+            }
+            boolean isEmpty = entry.value instanceof Value.NoKeys
+                    || (entry.value instanceof Value.Items list && list.items().isEmpty());
+            return entry.value instanceof Value.Null || (isEmpty && !row.note.equals("on-when-empty"));
+        });
     }
 
     private record Row(boolean isServer, String key, String plugin, String note) {}

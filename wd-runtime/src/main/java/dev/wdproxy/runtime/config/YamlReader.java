@@ -92,7 +92,7 @@ final class YamlReader {
     private void flatten(MappingNode mapping, List<Entry.Key> prefix, List<Entry> into, int depth) {
         for (NodeTuple pair : merged(mapping, depth)) {
             List<Entry.Key> path = new ArrayList<>(prefix);
-            for (String step : keyOf(pair).split("\\.", -1)) {
+            for (String step : Entry.Key.steps(keyOf(pair))) {
                 path.add(new Entry.Key(step, at(pair.getKeyNode())));
             }
             if (pair.getValueNode() instanceof MappingNode inner

@@ -1,13 +1,13 @@
 package dev.wdproxy.runtime.listener;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -39,27 +39,30 @@ final class Parking implements AutoCloseable {
     }
 
     private void watchUntilClosed() {
-        List<Runnable> ready = new ArrayList<>();
+        Queue<Runnable> ready = new ArrayDeque<>();
         Consumer<SelectionKey> takeReady = key -> {
             key.cancel();
             ready.add((Runnable) key.attachment());
         };
-        try {
-            while (true) {
+        while (selector.isOpen()) {
+            try {
                 registerArrivals();
                 selector.select(takeReady, CLOSED_SWEEP_MILLIS);
                 // A channel can come back only once a selection has dropped its cancelled key.
                 while (!ready.isEmpty()) {
-                    List<Runnable> cancelled = List.copyOf(ready);
-                    ready.clear();
+                    int cancelled = ready.size();
                     selector.selectNow(takeReady);
-                    cancelled.forEach(Runnable::run);
+                    for (int i = 0; i < cancelled; i++) {
+                        ready.remove().run();
+                    }
+                }
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                // Every idle client would hang if this thread ended.
+                if (selector.isOpen()) {
+                    LOG.warn("Could not watch idle clients for a moment", e);
+                    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
                 }
             }
-        } catch (ClosedSelectorException closed) {
-            LOG.debug("Idle clients are no longer watched");
-        } catch (IOException e) {
-            LOG.error("Idle clients can no longer be watched", e);
         }
     }
 

@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 /** All that one reading of the configuration brings to life: the chain, the pools, and the plugins' resources. */
 public final class Generation implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Generation.class);
-    private static final Duration IDLE_SWEEP = Duration.ofSeconds(1);
+    private static final Duration SWEEP_PAUSE = Duration.ofSeconds(1);
 
     private final Services services;
     private final Registry registry;
@@ -137,8 +137,9 @@ public final class Generation implements AutoCloseable {
                 boolean unused = run(hook);
                 problems.throwIfAny();
             }
-            repeaters.add(new Repeater("wd", () -> registry.backends.forEach(Backend::closeLongIdle), services)
-                    .start(IDLE_SWEEP, IDLE_SWEEP));
+            for (Backend backend : registry.backends) {
+                repeaters.add(new Repeater("wd", backend::sweep, services).start(SWEEP_PAUSE, SWEEP_PAUSE));
+            }
         } catch (RuntimeException e) {
             close();
             throw e;

@@ -74,6 +74,9 @@ class ConfigurationTest {
         assertThat(read("properties:\n  a.B_c: 1\n  a.B_c.d: ${hadoop.tmp.dir}\n  x: {y: 3}")
                         .properties())
                 .isEqualTo(Map.of("a.B_c", "1", "a.B_c.d", "${hadoop.tmp.dir}", "x.y", "3"));
+        assertThat(read("properties:\n  '[a.b]': ${env:HOME}/${bucket}/${UNIT}\nproperties[c.d]: 2")
+                        .properties())
+                .isEqualTo(Map.of("a.b", "${env:HOME}/${bucket}/minutes", "c.d", "2"));
     }
 
     @Test

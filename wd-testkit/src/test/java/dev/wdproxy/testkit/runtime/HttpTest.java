@@ -10,6 +10,9 @@ import dev.wdproxy.spi.metrics.RuntimeStatus.Availability;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.Threads;
 import dev.wdproxy.testkit.fake.FakeMetastore;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -160,5 +163,40 @@ class HttpTest {
 
         Threads.await(() -> runs.get() > 3);
         assertThat(proxy.log()).contains("WARN A repeated task of plugin 'p' failed");
+    }
+
+    @Test
+    void theKeysThatMoveProbesInWaggleDanceMoveThemHere() throws Exception {
+        proxy.server(
+                "management: {server.port: 0, endpoints.web.base-path: /manage}", "server.servlet.context-path: /wd");
+
+        assertThat(proxy.http("/wd/manage/health/liveness").statusCode()).isEqualTo(200);
+        assertThat(proxy.http("/wd/api/admin/federations").statusCode()).isEqualTo(200);
+        InetSocketAddress second = proxy.start().listenHttp().get(1);
+        assertThat(second.getAddress().isLoopbackAddress()).isTrue();
+        try (InputStream health = URI.create("http://127.0.0.1:" + second.getPort() + "/manage/health")
+                .toURL()
+                .openStream()) {
+            assertThat(health).hasContent("{\"status\":\"UP\"}");
+        }
+    }
+
+    @Test
+    void aPortOfMinusOneTurnsHttpOff() {
+        try (Proxy quiet = Proxy.embed(
+                "server.port: -1\nprimary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}")) {
+            assertThat(quiet.listenHttp()).isEmpty();
+        }
+    }
+
+    @Test
+    void tlsOnThePortStopsTheStartUnlessItIsOff() {
+        assertThatThrownBy(proxy.server("server.ssl.key-store: /k.p12")::start)
+                .hasMessageContaining("server.yml:1: server.ssl: wd cannot do this");
+
+        assertThat(proxy.server("server.ssl: {enabled: '${TLS:false}', key-store: /k.p12}")
+                        .start()
+                        .listenHttp())
+                .hasSize(1);
     }
 }

@@ -47,7 +47,11 @@ class StartTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"hive.metastore.sasl.enabled: true", "metastore.use.SSL: TRUE", "metastore.authentication: LDAP"
+            strings = {
+                "hive.metastore.sasl.enabled: true",
+                "metastore.use.SSL: TRUE",
+                "metastore.authentication: LDAP",
+                "'[hive.metastore.use.SSL]': true"
             })
     void aSecuritySettingThatNobodyHonoursStopsTheStart(String setting) {
         proxy.server("configuration-properties:", "  " + setting);

@@ -150,4 +150,30 @@ class OutagesTest {
                 .hasMessageContaining("the outcome is unknown");
         assertThat(b.receivedCalls()).hasSize(2);
     }
+
+    @Test
+    void readsStuckOnOneFrozenServerMoveToAnotherEvenWhenTheyFillThePool() throws Exception {
+        FakeMetastore spare = proxy.fake("spare", FakeMetastore.builder().database("sales", db -> db.table("spare")));
+        proxy.federated("b", b.uri() + "," + spare.uri(), "connection-pool: {max-connections: 1, connect-timeout: 1s}");
+        Iface client = proxy.client();
+        client.get_all_tables("b_sales");
+        b.onEveryCall().freeze();
+
+        assertThat(client.get_all_tables("b_sales")).containsExactly("spare");
+    }
+
+    @Test
+    void withNoOtherServerTheyKeepWaitingWhileNewCallsFailAtOnce() throws Exception {
+        proxy.federated("b", b.uri(), "connection-pool: {max-connections: 1, connect-timeout: 1s, wait-timeout: 10m}");
+        Iface client = proxy.client();
+        client.get_all_tables("b_sales");
+        b.onEveryCall().freeze();
+        Future<List<String>> stuck = Threads.start(() -> client.get_all_tables("b_sales"));
+        Threads.await(() -> proxy.log().stream().anyMatch(line -> line.contains("it has stopped answering")));
+
+        assertThatThrownBy(() -> proxy.client().get_database("b_sales"))
+                .hasMessageContaining("it has stopped answering");
+        b.clearFaults();
+        assertThat(stuck.get()).containsExactly("t");
+    }
 }

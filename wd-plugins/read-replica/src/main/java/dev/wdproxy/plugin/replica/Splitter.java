@@ -43,7 +43,8 @@ record Splitter(Duration maxLag, RecentWrites writes, PlainTables plainTables, R
             return reply;
         } catch (TException e) {
             // Even a write that the metastore rejects may have been applied in part.
-            if (Outcome.of(e) != Outcome.FAILED) {
+            if (Outcome.of(e) != Outcome.FAILED
+                    || (e instanceof MetastoreUnavailableException down && !down.isOutcomeUnknown())) {
                 hold = maxLag;
             }
             throw e;

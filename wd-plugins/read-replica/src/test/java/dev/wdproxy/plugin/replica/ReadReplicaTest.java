@@ -375,4 +375,14 @@ class ReadReplicaTest {
 
         assertThatThrownBy(proxy::start).hasMessageContainingAll("federation.yml:", "read-replica", reason);
     }
+
+    @Test
+    void aWriteThatWasNeverSentHoldsNothingBeyondTheLag() throws Exception {
+        serve("max-lag: 0s");
+        writer.stop();
+
+        assertThatThrownBy(() -> proxy.client().drop_table("sales", "t", false)).hasMessageContaining("is unavailable");
+
+        assertThat(proxy.client().get_all_databases()).contains("sales");
+    }
 }

@@ -14,8 +14,11 @@ public final class Route {
 
     private final List<Hop> hops;
 
-    private Route(List<Hop> hops) {
+    private final String text;
+
+    private Route(List<Hop> hops, String text) {
         this.hops = hops;
+        this.text = text;
     }
 
     public static Route parse(String text) {
@@ -30,12 +33,17 @@ public final class Route {
             String user = parts.group(1) != null ? parts.group(1) : System.getProperty("user.name");
             hops.add(new Hop(hops.size() + 1, user, parts.group(2) != null ? parts.group(2) : parts.group(3), port));
         }
-        return new Route(hops);
+        return new Route(hops, text);
     }
 
     List<Hop> hops(int defaultPort) {
         return hops.stream()
                 .map(hop -> hop.port() == NO_PORT ? new Hop(hop.number(), hop.user(), hop.host(), defaultPort) : hop)
                 .toList();
+    }
+
+    @Override
+    public String toString() {
+        return text;
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,6 +59,11 @@ public final class SshTunnel implements Plugin {
 
     private static void add(PluginContext context, Metastore metastore, TunnelKeys keys) {
         Settings settings = context.settings(metastore);
+        // The admin API has these as Waggle Dance's texts.
+        settings.show(
+                KEY + ".private-keys",
+                keys.privateKeys().stream().map(Path::toString).collect(Collectors.joining(",")));
+        settings.show(KEY + ".strict-host-key-checking", keys.strictHostKeyChecking() ? "yes" : "no");
         Tunnel.Plan plan = new Tunnel.Plan(
                 keys.route().hops(keys.port()), Credentials.read(keys, settings), Duration.ofMillis(keys.timeout()));
         Tunnel tunnel = context.retained(plan, Tunnel.class, () -> new Tunnel(plan));

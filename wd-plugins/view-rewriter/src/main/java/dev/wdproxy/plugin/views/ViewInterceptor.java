@@ -148,6 +148,8 @@ final class ViewInterceptor implements Interceptor {
             if (call.operation().action() != Action.ALTER_TABLE || old == null || old.table() == null) {
                 return Optional.empty();
             }
+            // A write that will be refused should cost its metastore nothing.
+            chain.check(call);
             GetTableRequest request = new GetTableRequest(old.database(), old.table());
             request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
             if (!old.catalog().equals(Target.DEFAULT_CATALOG)) {
