@@ -1,20 +1,37 @@
 package dev.wdproxy.distribution.benchmark;
 
+import com.google.common.base.Stopwatch;
 import dev.wdproxy.distribution.harness.Build;
 import dev.wdproxy.distribution.harness.Folders;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The program behind wd-distribution/benchmark. A new workload or target needs its class and an entry here. */
-@Command(name = "benchmark", description = "Measures the packaged wd beside a plain TCP relay.", sortOptions = false)
+@Command(
+        name = "benchmark",
+        description = "Measures the packaged wd beside a TCP relay and Waggle Dance.",
+        sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-    private static final List<Workload> WORKLOADS = List.of(new GetTable(), new ManyPartitions());
+    private static final List<Workload> WORKLOADS = List.of(
+            new GetTable(),
+            new ManyPartitions(),
+            new MillionPartitions(),
+            new ShortConnections(),
+            new SlowListing(),
+            new FrozenListing(),
+            new IdleClients(),
+            new Start(),
+            new TenPlugins(),
+            new RealReads());
 
     @Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
     List<String> workloads = WORKLOADS.stream().map(Workload::name).toList();
@@ -29,7 +46,7 @@ public final class Benchmark implements Callable<Integer> {
     int warmupRounds = 3;
 
     @Option(names = "--seconds", description = "A target's turn in a round. Default: ${DEFAULT-VALUE}.")
-    double seconds = 4;
+    double seconds = 2;
 
     @Option(names = "--wd-java-opts", paramLabel = "TEXT", description = "JAVA_OPTS for wd, such as a profiler's.")
     String wdJavaOptions = "";
@@ -40,12 +57,14 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--help", usageHelp = true, description = "Show this text.")
     boolean help;
 
+    private @Nullable RealBackend real;
+
     public static void main(String[] args) {
         System.exit(new CommandLine(new Benchmark()).execute(args));
     }
 
     private static List<Target> targets(String wdJavaOptions) {
-        return List.of(new Direct(), new Relay(), new PackagedWd(wdJavaOptions));
+        return List.of(new Direct(), new Relay(), new WaggleDance(), new PackagedWd(wdJavaOptions));
     }
 
     @Override
@@ -58,20 +77,59 @@ public final class Benchmark implements Callable<Integer> {
         Schedule schedule = new Schedule(warmupRounds, rounds, Duration.ofNanos((long) (seconds * 1e9)));
 
         System.out.printf(
-                "Java %s, %s on %s, %d cores. Medians of %d rounds of %s s, after %d to warm up.%n",
-                Runtime.version(),
-                System.getProperty("os.name"),
-                System.getProperty("os.arch"),
-                Runtime.getRuntime().availableProcessors(),
+                "%s%nwd %s, with `--rounds=%d --warmup-rounds=%d --seconds=%s`%s.%n",
+                Machine.describe(),
+                Build.version(),
                 rounds,
+                warmupRounds,
                 seconds,
-                warmupRounds);
-        for (Workload workload : chosenWorkloads) {
-            System.out.printf("%n%s: %s; proxies have -Xmx%s%n", workload.name(), workload.title(), workload.heap());
-            Path folder = Folders.recreate(Build.target().resolve("benchmark").resolve(workload.name()));
-            System.out.print(Report.table(workload.unit(), schedule.run(workload, chosenTargets, folder)));
+                wdJavaOptions.isBlank() ? "" : " and `JAVA_OPTS=" + wdJavaOptions + "`");
+        int status = 0;
+        try {
+            for (Workload workload : chosenWorkloads) {
+                System.out.printf("%n### %s%n%n%s.%n%n", workload.name(), workload.title());
+                try {
+                    System.out.print(run(workload, chosenTargets, schedule));
+                } catch (Exception e) {
+                    // The other workloads' figures are still worth having.
+                    System.out.printf("**Failed.** The logs are in `%s`.%n", folder(workload.name()));
+                    e.printStackTrace();
+                    status = 1;
+                }
+            }
+        } finally {
+            if (real != null) {
+                real.close();
+            }
         }
-        return 0;
+        return status;
+    }
+
+    private String run(Workload workload, List<Target> chosen, Schedule schedule) throws Exception {
+        List<Target> suited =
+                chosen.stream().filter(target -> workload.suits(target.name())).toList();
+        if (suited.isEmpty()) {
+            return "None of the chosen targets takes part.\n";
+        }
+        Stopwatch clock = Stopwatch.createStarted();
+        try (Bench bench = new Bench(suited, Folders.recreate(folder(workload.name())), this::real)) {
+            Results results = workload.run(bench, schedule);
+            return Report.figures(results)
+                    + (workload.goals().isEmpty() ? "" : "\n" + Report.goals(workload.goals(), results));
+        } finally {
+            System.err.printf(" %d s%n", clock.elapsed().toSeconds());
+        }
+    }
+
+    private RealBackend real() throws IOException, InterruptedException, TException {
+        if (real == null) {
+            real = RealBackend.start(Folders.recreate(folder("real-metastore")));
+        }
+        return real;
+    }
+
+    private static Path folder(String name) {
+        return Build.target().resolve("benchmark").resolve(name);
     }
 
     private static <T> List<T> choose(String kind, List<String> names, List<T> known, Function<T, String> nameOf) {

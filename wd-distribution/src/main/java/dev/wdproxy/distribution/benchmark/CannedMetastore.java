@@ -1,23 +1,27 @@
 package dev.wdproxy.distribution.benchmark;
 
+import com.facebook.fb303.FacebookService.getCounter_args;
+import com.facebook.fb303.FacebookService.getCounter_result;
 import com.facebook.fb303.FacebookService.getStatus_result;
 import com.facebook.fb303.FacebookService.getVersion_result;
 import com.facebook.fb303.fb_status;
-import com.google.common.io.ByteSource;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_all_databases_result;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_database_result;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_partitions_args;
-import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_partitions_result;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_table_req_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_table_req_result;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.set_ugi_result;
@@ -34,53 +38,81 @@ import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TIOStreamTransport;
 import org.apache.thrift.transport.TTransportException;
 
-/** A backend that answers from bytes encoded at its start, so that the proxy's cost is what a benchmark sees. */
+/** A backend that answers from ready bytes, so that the proxy's cost is what a benchmark sees. */
 public final class CannedMetastore {
-    private static final int BUFFER = 64 * 1024;
+    /** Small enough that a new connection is cheap. */
+    private static final int REQUEST_BUFFER = 1024;
 
-    /** Reads a call's arguments, and says whether they are the ones that the ready reply answers. */
-    private interface Arguments {
-        boolean match(TProtocol in) throws TException;
+    private static final int REPLY_BUFFER = 64 * 1024;
+
+    /** Reads a call's arguments, and chooses the reply. */
+    private interface Answer {
+        Body to(TProtocol arguments) throws TException;
     }
 
-    private record Answer(Arguments arguments, ByteSource reply) {}
+    private interface Body {
+        void write(OutputStream out) throws IOException;
+    }
 
+    private final Multiset<Integer> openByPort = ConcurrentHashMultiset.create();
     private final Map<String, Answer> answers;
 
-    private CannedMetastore() throws TException {
-        get_table_req_result table = new get_table_req_result();
-        table.setSuccess(new GetTableResult(Catalog.table(Catalog.DATABASE)));
-        get_partitions_result partitions = new get_partitions_result();
-        partitions.setSuccess(IntStream.range(0, Catalog.PARTITIONS)
-                .mapToObj(index -> Catalog.partition(Catalog.DATABASE, index))
-                .toList());
-
+    private CannedMetastore(Duration listingDelay) throws TException {
+        get_table_req_result result = new get_table_req_result();
+        result.setSuccess(new GetTableResult(Catalog.table(Catalog.DATABASE)));
+        Body table = ready(result);
+        Body databases = ready(new get_all_databases_result(List.of(Catalog.DATABASE), null));
         answers = Map.of(
-                "getVersion", always(new getVersion_result("4.0.1")),
-                "getStatus", always(new getStatus_result(fb_status.ALIVE)),
-                "set_ugi", always(new set_ugi_result(List.of(), null)),
-                "get_all_databases", always(new get_all_databases_result(List.of(Catalog.DATABASE), null)),
+                "getVersion", always(ready(new getVersion_result("4.0.1"))),
+                "getStatus", always(ready(new getStatus_result(fb_status.ALIVE))),
+                "set_ugi", always(ready(new set_ugi_result(List.of(), null))),
+                "get_database",
+                        always(ready(new get_database_result(new Database("default", "", "", Map.of()), null, null))),
+                "get_all_databases",
+                        always(out -> {
+                            Uninterruptibles.sleepUninterruptibly(listingDelay);
+                            databases.write(out);
+                        }),
                 "get_table_req",
-                        when(
-                                get_table_req_args::new,
-                                args -> isTheTable(
-                                        args.getReq().getDbName(), args.getReq().getTblName()),
-                                table),
+                        in -> {
+                            GetTableRequest request =
+                                    read(new get_table_req_args(), in).getReq();
+                            expect(Catalog.DATABASE, request.getDbName());
+                            expect(Catalog.TABLE, request.getTblName());
+                            return table;
+                        },
                 "get_partitions",
-                        when(
-                                get_partitions_args::new,
-                                args -> isTheTable(args.getDb_name(), args.getTbl_name()),
-                                partitions));
+                        in -> {
+                            get_partitions_args arguments = read(new get_partitions_args(), in);
+                            expect(Catalog.DATABASE, arguments.getDb_name());
+                            return new PartitionBytes(Catalog.DATABASE, PartitionBytes.count(arguments.getTbl_name()))
+                                    ::write;
+                        },
+                "getCounter",
+                        in -> {
+                            Integer port = Integer.valueOf(
+                                    read(new getCounter_args(), in).getKey());
+                            return ready(new getCounter_result(openByPort.count(port)));
+                        });
     }
 
+    /** The arguments are the number of ports, and the milliseconds that a listing takes. */
     public static void main(String[] args) throws IOException, TException {
-        Listener.serve(new CannedMetastore()::serve);
+        CannedMetastore metastore = new CannedMetastore(Duration.ofMillis(Long.parseLong(args[1])));
+        Listener.serve(Integer.parseInt(args[0]), connection -> {
+            metastore.openByPort.add(connection.getLocalPort());
+            try {
+                metastore.serve(connection);
+            } finally {
+                metastore.openByPort.remove(connection.getLocalPort());
+            }
+        });
     }
 
     private void serve(Socket connection) throws IOException, TException {
-        OutputStream out = new BufferedOutputStream(connection.getOutputStream(), BUFFER);
+        OutputStream out = new BufferedOutputStream(connection.getOutputStream(), REPLY_BUFFER);
         TProtocol protocol = new TBinaryProtocol(
-                new TIOStreamTransport(new BufferedInputStream(connection.getInputStream(), BUFFER), out));
+                new TIOStreamTransport(new BufferedInputStream(connection.getInputStream(), REQUEST_BUFFER), out));
         while (true) {
             TMessage call;
             try {
@@ -88,48 +120,50 @@ public final class CannedMetastore {
             } catch (TTransportException closed) {
                 return;
             }
-            Answer answer = answers.get(call.name);
-            if (answer == null) {
+            if (call.name.equals("shutdown")) {
+                // It has no reply, and the client closes the connection.
                 TProtocolUtil.skip(protocol, TType.STRUCT);
-                refuse(
-                        protocol,
-                        call,
-                        TApplicationException.UNKNOWN_METHOD,
-                        "Invalid method name: '" + call.name + "'");
-            } else if (answer.arguments().match(protocol)) {
+                continue;
+            }
+            try {
+                Body reply =
+                        answers.getOrDefault(call.name, in -> unknown(call, in)).to(protocol);
                 protocol.writeMessageBegin(new TMessage(call.name, TMessageType.REPLY, call.seqid));
-                answer.reply().copyTo(out);
-            } else {
-                refuse(protocol, call, TApplicationException.UNKNOWN, "No ready reply to these arguments");
+                reply.write(out);
+            } catch (TApplicationException refusal) {
+                protocol.writeMessageBegin(new TMessage(call.name, TMessageType.EXCEPTION, call.seqid));
+                refusal.write(protocol);
             }
             protocol.getTransport().flush();
         }
     }
 
-    private static void refuse(TProtocol out, TMessage call, int type, String reason) throws TException {
-        out.writeMessageBegin(new TMessage(call.name, TMessageType.EXCEPTION, call.seqid));
-        new TApplicationException(type, reason).write(out);
+    private static Body unknown(TMessage call, TProtocol in) throws TException {
+        TProtocolUtil.skip(in, TType.STRUCT);
+        throw new TApplicationException(
+                TApplicationException.UNKNOWN_METHOD, "Invalid method name: '" + call.name + "'");
     }
 
-    private static boolean isTheTable(String database, String table) {
-        return Catalog.DATABASE.equals(database) && Catalog.TABLE.equals(table);
+    private static void expect(String expected, String name) throws TApplicationException {
+        if (!expected.equals(name)) {
+            throw new TApplicationException("No ready reply for " + name);
+        }
     }
 
-    private static Answer always(TBase<?, ?> result) throws TException {
-        Arguments any = in -> {
+    private static <A extends TBase<?, ?>> A read(A arguments, TProtocol in) throws TException {
+        arguments.read(in);
+        return arguments;
+    }
+
+    private static Body ready(TBase<?, ?> result) throws TException {
+        byte[] bytes = new TSerializer().serialize(result);
+        return out -> out.write(bytes);
+    }
+
+    private static Answer always(Body reply) {
+        return in -> {
             TProtocolUtil.skip(in, TType.STRUCT);
-            return true;
+            return reply;
         };
-        return new Answer(any, ByteSource.wrap(new TSerializer().serialize(result)));
-    }
-
-    private static <A extends TBase<?, ?>> Answer when(Supplier<A> empty, Predicate<A> expected, TBase<?, ?> result)
-            throws TException {
-        Arguments matching = in -> {
-            A arguments = empty.get();
-            arguments.read(in);
-            return expected.test(arguments);
-        };
-        return new Answer(matching, ByteSource.wrap(new TSerializer().serialize(result)));
     }
 }

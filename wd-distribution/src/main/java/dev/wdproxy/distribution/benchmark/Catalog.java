@@ -1,5 +1,6 @@
 package dev.wdproxy.distribution.benchmark;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -9,19 +10,19 @@ import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 
-/** The one table that the backend holds. The backend answers from it, and the client checks replies against it. */
+/** What the backend holds. The backend answers from it, and the client checks replies against it. */
 final class Catalog {
     static final String DATABASE = "sales";
     static final String TABLE = "orders";
-    static final int PARTITIONS = 100_000;
 
     private static final int CREATED = 1_700_000_000;
     private static final String LOCATION = "s3a://warehouse/sales.db/orders";
     private static final List<FieldSchema> COLUMNS = IntStream.range(0, 20)
             .mapToObj(i -> new FieldSchema("column_" + i, i % 2 == 0 ? "bigint" : "string", "Comment " + i))
             .toList();
-    private static final Map<String, String> PARAMETERS =
-            Map.of("numFiles", "12", "totalSize", "734003200", "transient_lastDdlTime", String.valueOf(CREATED));
+    // Unlike Map.of, this has the same order in every JVM, and so the same bytes.
+    private static final Map<String, String> PARAMETERS = ImmutableMap.of(
+            "numFiles", "12", "totalSize", "734003200", "transient_lastDdlTime", String.valueOf(CREATED));
     private static final SerDeInfo SERDE = new SerDeInfo(
             TABLE, "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe", Map.of("serialization.format", "1"));
 
@@ -41,10 +42,15 @@ final class Catalog {
         return table;
     }
 
-    static Partition partition(String database, int index) {
-        String value = String.valueOf(index);
+    /** Every partition's value has seven digits. */
+    static String value(int index) {
+        return String.valueOf(1_000_000 + index);
+    }
+
+    static Partition partition(String database, String table, int index) {
+        String value = value(index);
         return new Partition(
-                List.of(value), database, TABLE, CREATED, 0, storage(LOCATION + "/batch=" + value), PARAMETERS);
+                List.of(value), database, table, CREATED, 0, storage(LOCATION + "/batch=" + value), PARAMETERS);
     }
 
     private static StorageDescriptor storage(String location) {

@@ -1,23 +1,40 @@
 package dev.wdproxy.distribution.benchmark;
 
 import dev.wdproxy.distribution.harness.Child;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A target that is running.
  *
- * @param database the name that the backend's database has here
+ * @param database the name that the table's database has here
  * @param proxy the process between client and backend, if there is one
+ * @param launched the {@link System#nanoTime} just before that was started
  */
-record Endpoint(int port, String database, Optional<Child> proxy) implements AutoCloseable {
+record Endpoint(String name, int port, String database, Optional<Child> proxy, long launched) implements AutoCloseable {
     /** The proxy's user and system time so far, on all threads. */
     Optional<Duration> cpuTime() {
         return proxy.flatMap(process -> process.handle().info().totalCpuDuration());
     }
 
+    /** Waits a second first, in which the proxy can finish what the last call set off. */
+    double idleResidentMegabytes() throws IOException, InterruptedException {
+        Thread.sleep(1000);
+        return Machine.residentBytes(proxy.orElseThrow().handle()) / 1e6;
+    }
+
+    /** SIGTERM lets a profiler write its recording. */
     @Override
     public void close() {
-        proxy.ifPresent(Child::close);
+        proxy.ifPresent(process -> {
+            process.handle().destroy();
+            process.handle()
+                    .onExit()
+                    .completeOnTimeout(process.handle(), 10, TimeUnit.SECONDS)
+                    .join();
+            process.close();
+        });
     }
 }

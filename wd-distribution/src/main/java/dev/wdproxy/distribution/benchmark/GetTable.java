@@ -1,19 +1,9 @@
 package dev.wdproxy.distribution.benchmark;
 
-import static com.google.common.base.Preconditions.checkState;
-
-import dev.wdproxy.distribution.harness.Parallel;
-import dev.wdproxy.distribution.harness.ThriftClient;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.concurrent.Callable;
-import org.apache.hadoop.hive.metastore.api.GetTableRequest;
-import org.apache.hadoop.hive.metastore.api.Table;
-import org.apache.thrift.TException;
+import java.util.List;
 
 /** Small calls, back to back: the cost of a call. */
 final class GetTable implements Workload {
-    private static final int CONNECTIONS = 8;
 
     @Override
     public String name() {
@@ -22,35 +12,25 @@ final class GetTable implements Workload {
 
     @Override
     public String title() {
-        return "get_table_req on " + CONNECTIONS + " connections";
+        return "`get_table_req` on " + Reads.CONNECTIONS + " connections";
     }
 
     @Override
-    public Unit unit() {
-        return Unit.CALLS_A_SECOND;
+    public List<Goal> goals() {
+        return List.of(
+                Goal.against(Relay.NAME, "At least 0.80 of the relay's rate", Work.RATE, ratio -> ratio >= 0.8),
+                Goal.against(
+                        WaggleDance.NAME, "At least 2.5 times Waggle Dance's rate", Work.RATE, ratio -> ratio >= 2.5));
     }
 
     @Override
-    public Work run(Endpoint endpoint, Duration duration) throws Exception {
-        long start = System.nanoTime();
-        Callable<Long> connection = () -> callUntil(start + duration.toNanos(), endpoint);
-        long calls = Parallel.run(Collections.nCopies(CONNECTIONS, connection)).stream()
-                .mapToLong(Long::longValue)
-                .sum();
-        return new Work(calls, Duration.ofNanos(System.nanoTime() - start));
-    }
-
-    private static long callUntil(long deadline, Endpoint endpoint) throws TException {
-        GetTableRequest request = new GetTableRequest(endpoint.database(), Catalog.TABLE);
-        Table expected = Catalog.table(endpoint.database());
-        long calls = 0;
-        try (ThriftClient client = ThriftClient.connect(endpoint.port())) {
-            do {
-                Table table = client.get_table_req(request).getTable();
-                checkState(expected.equals(table), "Expected %s, got %s", expected, table);
-                calls++;
-            } while (System.nanoTime() - deadline < 0);
-        }
-        return calls;
+    public Results run(Bench bench, Schedule schedule) throws Exception {
+        Backend backend = bench.canned();
+        // The compilers share the cores with the load, and take a while over Waggle Dance's deep stack.
+        return new Schedule(2 * schedule.warmupRounds(), schedule.rounds(), schedule.turn())
+                .run(
+                        bench.startAll(backend.setup()),
+                        endpoint ->
+                                Reads.tables(endpoint, backend, schedule.turn()).asRate());
     }
 }

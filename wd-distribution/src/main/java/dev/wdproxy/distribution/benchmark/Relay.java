@@ -21,17 +21,19 @@ public final class Relay implements Target {
     }
 
     @Override
-    public Endpoint start(int backendPort, String heap, Path folder) throws IOException, InterruptedException {
+    public Endpoint start(Setup setup, Path folder) throws IOException, InterruptedException {
+        long launched = System.nanoTime();
         Child process = Jvm.ofThisModule()
-                .options("-Xmx" + heap)
-                .start(NAME, folder, Relay.class.getName(), List.of(String.valueOf(backendPort)));
-        return new Endpoint(Listener.awaitPort(process), Catalog.DATABASE, Optional.of(process));
+                .options(setup.heapOptions())
+                .start(NAME, folder, Relay.class.getName(), List.of(String.valueOf(setup.tablePort())));
+        return new Endpoint(
+                NAME, Listener.awaitPorts(process).get(0), Catalog.DATABASE, Optional.of(process), launched);
     }
 
     /** The argument is the backend's port. */
     public static void main(String[] args) throws IOException {
         int backendPort = Integer.parseInt(args[0]);
-        Listener.serve(client -> {
+        Listener.serve(1, client -> {
             Socket backend = Loopback.connect(backendPort);
             backend.setTcpNoDelay(true);
             new Thread(() -> copy(backend, client)).start();

@@ -1,15 +1,18 @@
 package dev.wdproxy.distribution.benchmark;
 
-import java.time.Duration;
-import java.util.Optional;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** One target's turn in one round. There is no CPU time where there is no proxy. */
-record Sample(long calls, Duration elapsed, Optional<Duration> cpu) {
-    double callsASecond() {
-        return calls * 1e9 / elapsed.toNanos();
+/** What one target's turn in one round measured. */
+final class Sample {
+    private final Map<Figure, Double> values = new LinkedHashMap<>();
+
+    Sample with(Figure figure, double value) {
+        values.put(figure, value);
+        return this;
     }
 
-    Optional<Double> cpuMicrosACall() {
-        return cpu.map(time -> time.toNanos() / 1e3 / calls);
+    Map<Figure, Double> values() {
+        return values;
     }
 }

@@ -7,6 +7,11 @@ import java.nio.file.Path;
 interface Target {
     String name();
 
-    /** Starts whatever stands between client and backend, with that -Xmx and with its files in the folder. */
-    Endpoint start(int backendPort, String heap, Path folder) throws IOException, InterruptedException;
+    /** Starts whatever stands between client and backend, with its files in the folder. Returns once it listens. */
+    Endpoint start(Setup setup, Path folder) throws IOException, InterruptedException;
+
+    /** Whether the target with this name reads calls, and so can serve several metastores. */
+    static boolean federates(String name) {
+        return name.equals(PackagedWd.NAME) || name.equals(WaggleDance.NAME);
+    }
 }

@@ -1,29 +1,19 @@
 package dev.wdproxy.distribution.benchmark;
 
-import java.time.Duration;
+import java.util.List;
 
-/** What the client does to a target. It checks every reply, so a wrong answer ends the run. */
+/** What the client does to the targets. It checks every reply, so a wrong answer fails the workload. */
 interface Workload {
-    /** How the report shows a figure. */
-    enum Unit {
-        CALLS_A_SECOND,
-        SECONDS_A_CALL
-    }
-
-    /** The calls of one turn, and the time that they took. */
-    record Work(long calls, Duration elapsed) {}
-
     String name();
 
     String title();
 
-    Unit unit();
+    List<Goal> goals();
 
-    /** Each proxy's -Xmx. */
-    default String heap() {
-        return "128m";
+    /** Whether the workload makes sense for the target with this name. */
+    default boolean suits(String target) {
+        return true;
     }
 
-    /** Keeps making calls until the time is up, at least one. */
-    Work run(Endpoint endpoint, Duration duration) throws Exception;
+    Results run(Bench bench, Schedule schedule) throws Exception;
 }

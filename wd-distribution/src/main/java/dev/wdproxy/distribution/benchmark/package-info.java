@@ -1,4 +1,4 @@
-/** Measures the packaged wd beside a direct connection and a plain TCP relay. */
+/** Measures the packaged wd beside a direct connection, a plain TCP relay and Waggle Dance. */
 @NullMarked
 package dev.wdproxy.distribution.benchmark;
 

@@ -1,0 +1,65 @@
+package dev.wdproxy.distribution.benchmark;
+
+import dev.wdproxy.distribution.harness.Loopback;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a workload asks of a proxy.
+ *
+ * @param ports the metastores. The first is the primary, and calls for the table go to the second
+ * @param heap the -Xmx, where a goal names one
+ * @param entryKeys more lines for each federated metastore's entry
+ * @param passThroughPlugins how many of those wd gets beside its own
+ */
+record Setup(List<Integer> ports, Optional<String> heap, List<String> entryKeys, int passThroughPlugins) {
+    static final String SERVER_YAML = "database-resolution: PREFIXED";
+
+    static Setup of(List<Integer> ports) {
+        return new Setup(ports, Optional.empty(), List.of(), 0);
+    }
+
+    Setup withHeap(String size) {
+        return new Setup(ports, Optional.of(size), entryKeys, passThroughPlugins);
+    }
+
+    Setup withEntryKeys(String... lines) {
+        return new Setup(ports, heap, List.of(lines), passThroughPlugins);
+    }
+
+    Setup withPassThroughPlugins(int count) {
+        return new Setup(ports, heap, entryKeys, count);
+    }
+
+    int tablePort() {
+        return ports.get(1);
+    }
+
+    String[] heapOptions() {
+        return heap.stream().map(size -> "-Xmx" + size).toArray(String[]::new);
+    }
+
+    /** The name that clients of a federation have for the database of the metastore with this index. */
+    static String database(int metastore) {
+        return (metastore == 0 ? "" : "fed" + metastore + "_") + Catalog.DATABASE;
+    }
+
+    /** One file serves both wd and Waggle Dance. */
+    String federationYaml() {
+        StringBuilder yaml = new StringBuilder("""
+                primary-meta-store:
+                  name: primary
+                  remote-meta-store-uris: %s
+                federated-meta-stores:
+                """.formatted(Loopback.thriftUri(ports.get(0))));
+        for (int i = 1; i < ports.size(); i++) {
+            yaml.append("""
+                    - name: fed%1$s
+                      database-prefix: fed%1$s_
+                      remote-meta-store-uris: %2$s
+                    """.formatted(i, Loopback.thriftUri(ports.get(i))));
+            entryKeys.forEach(line -> yaml.append("  ").append(line).append('\n'));
+        }
+        return yaml.toString();
+    }
+}
