@@ -29,6 +29,9 @@ final class Locks implements Interceptor {
     private static final Set<Action> ACTIONS =
             EnumSet.of(Action.LOCK, Action.CHECK_LOCK, Action.UNLOCK, Action.HEARTBEAT, Action.SHOW_LOCKS);
 
+    /** Hive locks these for statements such as {@code SELECT 1}. They exist nowhere, so no list maps them. */
+    private static final Set<String> PSEUDO_DATABASES = Set.of("_dummy_database", "__global_locks");
+
     private final Federation federation;
     private final Forwarder forwarder;
     private final LockRouting routing;
@@ -57,7 +60,7 @@ final class Locks implements Interceptor {
         }
         return switch (call.operation().action()) {
             case LOCK ->
-                call.writes() && !call.inTransaction() && routing == LockRouting.OWNER
+                routing == LockRouting.OWNER && !call.inTransaction() && writesOffPrimary(call)
                         ? onOwner(call, chain)
                         : onPrimary(call, chain);
             case SHOW_LOCKS -> listing.intercept(call, chain);
@@ -65,8 +68,20 @@ final class Locks implements Interceptor {
         };
     }
 
+    private boolean writesOffPrimary(Call call) throws TException {
+        for (Target target : call.targets()) {
+            Member owner =
+                    target.isWritten() ? federation.ownership.ownerOf(target.catalog(), target.database()) : null;
+            if (owner != null && !owner.isPrimary()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private Reply onOwner(Call call, Chain chain) throws TException {
-        return forwarder.route(call, owner -> LockIds.toClient(forwarder.forward(call, owner, chain), owner));
+        Call real = call.filter(LockComponent.class, component -> !PSEUDO_DATABASES.contains(component.getDbname()));
+        return forwarder.route(real, owner -> LockIds.toClient(forwarder.forward(real, owner, chain), owner));
     }
 
     /** On the primary, another metastore's database goes by the first of its clients' names, so that aliases exclude. */
@@ -74,6 +89,9 @@ final class Locks implements Interceptor {
         Map<String, Member> owners = new HashMap<>();
         Map<String, String> onPrimary = new HashMap<>();
         for (Target target : call.targets()) {
+            if (!target.isWritten() && PSEUDO_DATABASES.contains(target.database())) {
+                continue;
+            }
             Member owner = federation.ownership.ownerOf(target.catalog(), target.database());
             Optional<String> own = owner == null ? Optional.empty() : owner.ownName(target.database());
             if (owner == null || own.isEmpty()) {

@@ -179,4 +179,27 @@ class LocksTest {
         assertThatThrownBy(() -> client.unlock(new UnlockRequest(mine + 1)))
                 .hasMessageContaining("outside its writable-database-white-list");
     }
+
+    @Test
+    void aLockThatWritesOnThePrimaryMayReadAnywhereEvenHivesPseudoDatabase() throws Exception {
+        proxy.primary("a", a.uri(), "access-control-type: READ_AND_WRITE_AND_CREATE", "mapped-databases: [main]")
+                .federated("b", b.uri());
+        LockRequest insert = lock(LockType.EXCLUSIVE, "main");
+        lock(LockType.SHARED_READ, "b_sales", "_dummy_database").getComponent().forEach(insert::addToComponent);
+
+        assertThat(proxy.client().lock(insert).getState()).isEqualTo(LockState.ACQUIRED);
+        assertThat(a.direct().show_locks(new ShowLocksRequest()).getLocks()).hasSize(3);
+    }
+
+    @Test
+    void aLockThatWritesOnAnotherMetastoreCanHoldNothingElsewhere() throws Exception {
+        Iface client = proxy.client();
+        LockRequest insert = lock(LockType.EXCLUSIVE, "b_sales");
+        insert.addToComponent(
+                lock(LockType.SHARED_READ, "_dummy_database").getComponent().get(0));
+        assertThat(client.lock(insert).getState()).isEqualTo(LockState.ACQUIRED);
+
+        insert.addToComponent(lock(LockType.SHARED_READ, "main").getComponent().get(0));
+        assertThatThrownBy(() -> client.lock(insert)).hasMessageContaining("cannot span both");
+    }
 }

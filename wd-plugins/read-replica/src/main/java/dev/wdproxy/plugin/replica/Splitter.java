@@ -28,7 +28,10 @@ record Splitter(Duration maxLag, RecentWrites writes, PlainTables plainTables, R
         if (call.writes() && !call.operation().is(Trait.BOOKKEEPING)) {
             return write(call, chain);
         }
-        if (call.operation().kind() != Kind.READ || !call.servesRead() || call.inTransaction()) {
+        if (call.operation().kind() != Kind.READ
+                || !call.servesRead()
+                || call.isAuthoritative()
+                || call.inTransaction()) {
             return chain.proceed(call);
         }
         return read(call, chain);
