@@ -2,7 +2,7 @@ package dev.wdproxy.spi;
 
 import org.apache.hadoop.hive.metastore.api.Table;
 
-/** What plugins must agree on about tables. */
+/** What plugins must agree on about tables. Safe on any thread; it takes no null and throws nothing. */
 public final class Tables {
     private Tables() {}
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A number of bytes, written {@code 512KB}, {@code 1GB} or bare. The units are powers of 1024. */
+/** A number of bytes, written {@code 512KB}, {@code 1GB} or bare; the units are powers of 1024. Immutable, and usable as a configuration value: other text is an {@link IllegalArgumentException}. */
 public record Size(long bytes) {
     private static final Pattern FORM = Pattern.compile("(\\d{1,6}) *([kmgt])(?:i?b)?|(\\d{1,18}) *b?");
 
