@@ -20,6 +20,9 @@ import org.apache.hadoop.hive.metastore.api.ColumnStatisticsDesc;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.CreateDatabaseRequest;
 import org.apache.hadoop.hive.metastore.api.DropCatalogRequest;
+import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.DropTableRequest;
+import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsFilterSpec;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsRequest;
@@ -34,12 +37,15 @@ import org.apache.hadoop.hive.metastore.api.NotificationEventRequest;
 import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.PartitionFilterMode;
+import org.apache.hadoop.hive.metastore.api.RequestPartsSpec;
 import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableValidWriteIds;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.add_partitions_req_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.drop_partitions_req_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.drop_table_with_environment_context_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_valid_write_ids_args;
 import org.apache.hadoop.hive.metastore.api.Timestamp;
 import org.apache.hadoop.hive.metastore.api.TimestampColumnStatsData;
@@ -74,6 +80,28 @@ class FilledGapsTest extends Fixture {
                                 .isEqualTo(columns));
         assertThat(direct.get_partition("sales", "t", List.of("c")).getSd().getCols())
                 .isEqualTo(columns);
+    }
+
+    @Test
+    void anEmptyContextIsGivenTheMapThatOlderServersReadUnchecked() throws Exception {
+        start(V3_1);
+        DropPartitionsRequest several = new DropPartitionsRequest("sales", "t", RequestPartsSpec.names(List.of("p=a")));
+        several.setEnvironmentContext(new EnvironmentContext());
+        DropTableRequest table = new DropTableRequest("sales", "plain");
+        table.setEnvContext(new EnvironmentContext());
+
+        client.drop_partitions_req(several);
+        client.drop_table_req(table);
+
+        assertThatCalls(fake)
+                .hasCall(
+                        drop_partitions_req_args.class,
+                        sent -> assertThat(sent.getReq().getEnvironmentContext().getProperties())
+                                .isEmpty())
+                .hasCall(
+                        drop_table_with_environment_context_args.class,
+                        sent -> assertThat(sent.getEnvironment_context().getProperties())
+                                .isEmpty());
     }
 
     @Test

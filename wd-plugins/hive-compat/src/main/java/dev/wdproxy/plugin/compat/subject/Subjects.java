@@ -11,6 +11,7 @@ public final class Subjects {
         Rules rules = new Rules();
         // First, because it must see a request's snapshot before a flat method loses it.
         Snapshots.declare(rules);
+        Contexts.declare(rules);
         Catalogs.declare(rules);
         Databases.declare(rules);
         Functions.declare(rules);
