@@ -7,9 +7,11 @@ public final class Refusal extends CallRefusedException {
     /** The runtime's own. */
     public Refusal(CallRefusedException reason) {
         super(String.valueOf(reason.getMessage()));
+        initCause(reason);
     }
 
     public Refusal(String plugin, CallRefusedException reason) {
         super(plugin + ": " + reason.getMessage());
+        initCause(reason);
     }
 }

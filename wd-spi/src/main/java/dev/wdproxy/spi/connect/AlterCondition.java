@@ -33,6 +33,11 @@ public record AlterCondition(String key, String expected) {
                 .findFirst();
     }
 
+    /** Whether this is the reason for a refusal. A plugin further up the chain gets the original as the cause. */
+    public static boolean wouldBeIgnored(CallRefusedException refusal) {
+        return refusal instanceof IgnoredException || refusal.getCause() instanceof IgnoredException;
+    }
+
     /** The alter was not sent, because its server would have ignored the condition. The runtime throws it. */
     public static final class IgnoredException extends CallRefusedException {
         public IgnoredException(Metastore metastore, HiveVersion version) {

@@ -50,7 +50,10 @@ record ConditionalAlters(Duration lockWait) implements Translation {
     public Reply apply(Call call, Server server) throws TException {
         try {
             return server.send(call);
-        } catch (AlterCondition.IgnoredException unsent) {
+        } catch (CallRefusedException e) {
+            if (!AlterCondition.wouldBeIgnored(e)) {
+                throw e;
+            }
             return underLock(call, server);
         }
     }
