@@ -31,7 +31,8 @@ public final class Benchmark implements Callable<Integer> {
             new IdleClients(),
             new Start(),
             new TenPlugins(),
-            new RealReads());
+            new RealReads(),
+            new CachedReads());
 
     @Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
     List<String> workloads = WORKLOADS.stream().map(Workload::name).toList();
