@@ -5,6 +5,7 @@ import static dev.wdproxy.spi.naming.Names.quoted;
 import dev.wdproxy.plugin.views.sql.Dialect;
 import dev.wdproxy.plugin.views.sql.Query;
 import dev.wdproxy.plugin.views.sql.Reference;
+import dev.wdproxy.plugin.views.sql.TableFunction;
 import dev.wdproxy.plugin.views.sql.UnreadableSqlException;
 import dev.wdproxy.spi.naming.Names;
 import java.util.HashMap;
@@ -123,7 +124,24 @@ final class Translation {
         if (query.unqualifiedTable().isPresent()) {
             requireDefaultDatabase(query.unqualifiedTable().get(), defaults);
         }
+        for (TableFunction function : query.functionsThatMayNameTables()) {
+            requireHarmless(function, defaults);
+        }
         return query.renamed(reference -> rename(reference, defaults));
+    }
+
+    /** Strings are never rewritten, and only the function knows which of them are names. */
+    private void requireHarmless(TableFunction function, Namespace defaults) throws TException {
+        List<String> name = function.name();
+        if (name.size() > 1
+                && catalogs.kind(name.size() > 2 ? name.get(0) : null, defaults) == Catalogs.Kind.EXTERNAL) {
+            return;
+        }
+        String problem = "its table function " + quoted(String.join(".", name)) + " may name a table in a string";
+        for (String string : function.strings()) {
+            // A string without a dot may be a database by itself.
+            requireHarmless(string.contains(".") ? string : string + ".", defaults, problem);
+        }
     }
 
     /** The primary's text can stay as it is, if all that looks like a qualifier can. */

@@ -221,6 +221,7 @@ class EnginesTest {
         SELECT * FROM ice.sales.t           | catalog 'ice'
         SELECT * FROM sales.t.snapshots     | 'sales' means one thing on metastore 'b' and another through wd
         SELECT * FROM IDENTIFIER('sales.t') | IDENTIFIER
+        FROM table_changes('sales.t', 0)    | table function 'table_changes'
         SELECT 'a FROM sales.t              | quote that is not closed
         """)
     void anUnsafeViewStatesTheReasonAndSparesTheRestOfItsBatch(String sql, String reason) throws Exception {
@@ -257,5 +258,13 @@ class EnginesTest {
         }
         assertThatThrownBy(() -> put(proxy.client(), hive("sales", sql.toString())))
                 .hasMessageContaining("more than 256 databases");
+    }
+
+    @Test
+    void aTableFunctionOfAnExternalCatalogKeepsItsStrings() throws Exception {
+        String sql = "SELECT * FROM TABLE(system.remote.query('sales.t')), ";
+        b.direct().create_table(spark("sales", "sales", sql + "sales.t"));
+
+        assertThat(Views.text(proxy.client(), "b_sales")).isEqualTo(sql + "b_sales.t");
     }
 }

@@ -85,7 +85,12 @@ class OwnershipTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"SELECT * FROM b_sales.t", "SELECT * FROM ice.b_sales.t", "SELECT * FROM IDENTIFIER('b_sales.t')"
+            strings = {
+                "SELECT * FROM b_sales.t",
+                "SELECT * FROM ice.b_sales.t",
+                "SELECT * FROM IDENTIFIER('b_sales.t')",
+                "SELECT * FROM table_changes('b_sales.t', 0)",
+                "SELECT * FROM TABLE(system.table_changes('b_sales', 't'))"
             })
     void thePrimarysShadowedDatabaseMakesTheNameAmbiguous(String sql) throws Exception {
         Iface client = proxy.server(PREFIXED).client();

@@ -23,6 +23,10 @@ final class Level {
     /** Whether it holds the arguments of a function such as {@code EXTRACT(year FROM x)}. */
     boolean fromIsArgument;
 
+    /** The table function whose arguments it lies in. */
+    @Nullable
+    TableFunction function;
+
     /** What each SELECT at this level lies within. */
     Scope base;
 

@@ -12,12 +12,14 @@ public final class Query {
     private final Dialect dialect;
     private final List<Mention> mentions;
     private final Optional<String> unqualifiedTable;
+    private final List<TableFunction> functionsThatMayNameTables;
 
     private Query(String sql, Dialect dialect, References references) {
         this.sql = sql;
         this.dialect = dialect;
         mentions = references.inOrder();
         unqualifiedTable = references.unqualifiedTable();
+        functionsThatMayNameTables = references.functionsThatMayNameTables();
     }
 
     /**
@@ -28,13 +30,17 @@ public final class Query {
     public static Query read(String sql, Dialect dialect, @Nullable String defaultDatabase)
             throws UnreadableSqlException {
         References references = new References(dialect, defaultDatabase);
-        new Scanner(Lexer.tokens(sql, dialect), dialect, references).scan();
+        new Scanner(sql, dialect, references).scan();
         return new Query(sql, dialect, references);
     }
 
     /** A table that it names without a database, if there is one. */
     public Optional<String> unqualifiedTable() {
         return unqualifiedTable;
+    }
+
+    public List<TableFunction> functionsThatMayNameTables() {
+        return functionsThatMayNameTables;
     }
 
     /** The text with each reference's database replaced, and all else as it was. */

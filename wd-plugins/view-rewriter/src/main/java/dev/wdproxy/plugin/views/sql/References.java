@@ -25,6 +25,7 @@ final class References {
     private final @Nullable String defaultDatabase;
     private final List<Mention> mentions = new ArrayList<>();
     private final List<Column> columns = new ArrayList<>();
+    private final List<TableFunction> tableFunctions = new ArrayList<>();
     private final Set<String> unqualified = new LinkedHashSet<>();
     private final Set<String> commonTables = new HashSet<>();
 
@@ -61,6 +62,18 @@ final class References {
         } else if (dialect == Dialect.HIVE || !parts.get(parts.size() - 2).key().equals("system")) {
             qualified(parts, false);
         }
+    }
+
+    /** The scanner adds its strings as it meets them. */
+    TableFunction tableFunction(List<Token> parts) {
+        TableFunction function =
+                new TableFunction(parts.stream().map(Token::key).toList(), new ArrayList<>());
+        tableFunctions.add(function);
+        return function;
+    }
+
+    List<TableFunction> functionsThatMayNameTables() {
+        return tableFunctions.stream().filter(TableFunction::mayNameTable).toList();
     }
 
     /** A column comes before the FROM that explains it, so it is settled last. */

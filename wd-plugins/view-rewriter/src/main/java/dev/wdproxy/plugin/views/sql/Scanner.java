@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks a query's tokens once, and tells which names stand for tables, functions and columns. It knows only the few
@@ -22,6 +23,7 @@ final class Scanner {
             limit match_recognize minus natural offset on order pivot qualify right select semi sort system_time \
             system_version tablesample timestamp union unpivot using version where window""");
 
+    private final String sql;
     private final List<Token> tokens;
     private final Dialect dialect;
     private final References references;
@@ -29,8 +31,12 @@ final class Scanner {
     private Level level;
     private int at;
 
-    Scanner(List<Token> tokens, Dialect dialect, References references) throws UnreadableSqlException {
-        this.tokens = tokens;
+    /** The table function whose bracket comes next. */
+    private @Nullable TableFunction opening;
+
+    Scanner(String sql, Dialect dialect, References references) throws UnreadableSqlException {
+        this.sql = sql;
+        tokens = Lexer.tokens(sql, dialect);
         this.dialect = dialect;
         this.references = references;
         level = new Level("", new Scope(null));
@@ -42,6 +48,7 @@ final class Scanner {
 
     void scan() throws UnreadableSqlException {
         for (; at < tokens.size(); at++) {
+            noteString(peek(0));
             if (!peek(0).isName()) {
                 symbol(peek(0));
             } else if (!peek(-1).is(".") && !keyword()) {
@@ -50,6 +57,14 @@ final class Scanner {
         }
         if (!outer.isEmpty()) {
             throw unpaired();
+        }
+    }
+
+    /** Unless a setting says otherwise, Hive and Spark take "x" for a string too. */
+    private void noteString(Token token) {
+        char quote = sql.charAt(token.end() - 1);
+        if (level.function != null && (quote == '\'' || (quote == '"' && dialect != Dialect.TRINO))) {
+            level.function.strings().add(sql.substring(sql.indexOf(quote, token.start()) + 1, token.end() - 1));
         }
     }
 
@@ -70,9 +85,12 @@ final class Scanner {
     }
 
     private void open(Token bracket, boolean isRelation) {
+        TableFunction function = opening == null ? level.function : opening;
+        opening = null;
         outer.push(level);
         level = new Level(bracket.is("(") ? ")" : "]", level.scope);
         level.fromIsArgument = FUNCTIONS_WITH_FROM.contains(peek(-1).word());
+        level.function = function;
         level.isRelation = isRelation;
         if (isRelation) {
             level.enter(Clause.FROM);
@@ -209,6 +227,7 @@ final class Scanner {
                 throw new UnreadableSqlException("computes a name with IDENTIFIER()");
             }
             references.function(parts);
+            opening = isTable ? references.tableFunction(parts) : null;
         } else if (isTable) {
             references.table(parts, level.scope, noteAlias());
         } else {

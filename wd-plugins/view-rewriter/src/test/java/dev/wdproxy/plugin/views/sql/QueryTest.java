@@ -179,4 +179,21 @@ class QueryTest {
         }
         assertThat(changed).isGreaterThan(100);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        TRINO | s;t | SELECT 'x' FROM TABLE(system.table_changes(schema_name => 's', table_name => 't')) WHERE a = 'y'
+        SPARK | s.t | SELECT * FROM a.b JOIN table_changes("s.t", 0) ON f('x')
+        SPARK | s.t | SELECT * FROM a.b, LATERAL hudi_table_changes(lower(r's.t'))
+        SPARK | s.t | SELECT * FROM explode((SELECT a FROM table_changes('s.t', 0)))
+        TRINO | s   | SELECT * FROM TABLE(s.unnest('s'))
+        TRINO |     | SELECT * FROM UNNEST(split('a,b', ',')), TABLE(f("column", 1))
+        SPARK |     | SELECT f('x') FROM explode(array('a')), VALUES ('b') v LATERAL VIEW g('c') e AS k
+        FLINK |     | SELECT * FROM TABLE(TUMBLE(TABLE s.t, DESCRIPTOR(at), INTERVAL '1' HOUR))
+        """)
+    void findsTheStringsThatMayNameATable(Dialect dialect, String strings, String sql) throws Exception {
+        assertThat(Query.read(sql, dialect, null).functionsThatMayNameTables())
+                .flatExtracting(TableFunction::strings)
+                .containsExactly(strings == null ? new String[0] : strings.split(";", -1));
+    }
 }
