@@ -1,12 +1,19 @@
 package dev.wdproxy.plugin.compat.expression;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /** A test of one partition. Negation is only at the leaves, so SQL's NULL can count as no. */
 sealed interface Condition {
     /** With {@code defaultIsText}, the default partition of a text key compares by its name, and not as NULL. */
     Match test(Row row, boolean defaultIsText);
+
+    /** The most comparisons that one test takes. */
+    default int cost() {
+        return 1;
+    }
 
     enum Match {
         NO,
@@ -22,13 +29,25 @@ sealed interface Condition {
     record Comparison(Key key, IntPredicate accepts, Object constant) implements Condition {
         @Override
         public Match test(Row row, boolean defaultIsText) {
-            boolean isDefault = row.isDefault(key);
-            if (isDefault && !(defaultIsText && key.isText())) {
-                return Match.NO;
-            }
-            Object value = isDefault ? row.text(key) : row.value(key);
-            return value == null ? Match.MAYBE : Match.of(accepts.test(key.compare(value, constant)));
+            return testValue(row, key, defaultIsText, value -> accepts.test(key.compare(value, constant)));
         }
+    }
+
+    /** IN or an equality, or the opposite of one. The set is ordered by the key, so that 7 and 7.0 are one value. */
+    record OneOf(Key key, Set<Object> constants, boolean wanted) implements Condition {
+        @Override
+        public Match test(Row row, boolean defaultIsText) {
+            return testValue(row, key, defaultIsText, value -> constants.contains(value) == wanted);
+        }
+    }
+
+    private static Match testValue(Row row, Key key, boolean defaultIsText, Predicate<Object> accepts) {
+        boolean isDefault = row.isDefault(key);
+        if (isDefault && !(defaultIsText && key.isText())) {
+            return Match.NO;
+        }
+        Object value = isDefault ? row.text(key) : row.value(key);
+        return value == null ? Match.MAYBE : Match.of(accepts.test(value));
     }
 
     record IsDefault(Key key, boolean wanted) implements Condition {
@@ -41,6 +60,11 @@ sealed interface Condition {
 
     /** AND or OR. */
     record Junction(boolean needsAll, List<Condition> parts) implements Condition {
+        @Override
+        public int cost() {
+            return Math.max(1, parts.stream().mapToInt(Condition::cost).sum());
+        }
+
         @Override
         public Match test(Row row, boolean defaultIsText) {
             Match result = Match.of(needsAll);

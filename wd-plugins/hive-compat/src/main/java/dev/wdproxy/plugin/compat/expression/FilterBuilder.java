@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +21,6 @@ final class FilterBuilder {
     static final int MAX_OPERANDS = 50_000;
 
     private static final Map<Layout, IntPredicate> COMPARISONS = Map.of(
-            Layout.EQUAL, sign -> sign == 0,
-            Layout.NOT_EQUAL, sign -> sign != 0,
             Layout.LESS, sign -> sign < 0,
             Layout.AT_MOST, sign -> sign <= 0,
             Layout.GREATER, sign -> sign > 0,
@@ -110,10 +110,19 @@ final class FilterBuilder {
         becomesSql &= fromHive4;
         Key key = keyOf(operands.get(0));
         List<Condition> parts = new ArrayList<>();
+        Set<Object> constants = new TreeSet<>(key::compare);
         for (KryoObject operand : operands.subList(1, operands.size())) {
-            parts.add(comparison(key, Layout.EQUAL, constantOf(operand), negated));
+            Condition part = comparison(key, Layout.EQUAL, constantOf(operand), negated);
+            if (part instanceof Condition.OneOf one) {
+                constants.addAll(one.constants());
+            } else {
+                parts.add(part);
+            }
         }
-        return new Condition.Junction(negated, parts);
+        if (!constants.isEmpty()) {
+            parts.add(new Condition.OneOf(key, constants, !negated));
+        }
+        return parts.size() == 1 ? parts.get(0) : new Condition.Junction(negated, parts);
     }
 
     /** Its first operand says whether it is NOT BETWEEN. */
@@ -155,6 +164,11 @@ final class FilterBuilder {
             case DATE -> fromHive4 || constant instanceof LocalDate;
             default -> false;
         };
+        if (operator == Layout.EQUAL || operator == Layout.NOT_EQUAL) {
+            Set<Object> constants = new TreeSet<>(key::compare);
+            constants.add(key.convert(constant));
+            return new Condition.OneOf(key, constants, (operator == Layout.EQUAL) != negated);
+        }
         IntPredicate accepts = requireNonNull(COMPARISONS.get(operator));
         return new Condition.Comparison(key, negated ? accepts.negate() : accepts, key.convert(constant));
     }

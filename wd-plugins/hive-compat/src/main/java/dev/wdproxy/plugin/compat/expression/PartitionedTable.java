@@ -3,10 +3,8 @@ package dev.wdproxy.plugin.compat.expression;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Chain;
-import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.HiveVersion;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
@@ -31,7 +29,7 @@ final class PartitionedTable {
     private final Iface metastore;
     private final String table;
     private final String defaultName;
-    private final List<String> names;
+    private final Selector selector;
 
     /** @param defaultName the client's name for the default partition; the metastore's counts if there is none */
     PartitionedTable(Call call, Chain chain, Location location, @Nullable String defaultName) throws TException {
@@ -52,7 +50,8 @@ final class PartitionedTable {
         this.defaultName = defaultName == null || defaultName.isEmpty()
                 ? metastore.get_config_value(DEFAULT_NAME_KEY, USUAL_DEFAULT_NAME)
                 : defaultName;
-        names = metastore.get_partition_names(markedDatabase, table, (short) -1);
+        selector =
+                new Selector(metastore.get_partition_names(markedDatabase, table, (short) -1), keys, this.defaultName);
     }
 
     PartitionFilter filter(ByteBuffer expression) {
@@ -64,18 +63,7 @@ final class PartitionedTable {
     }
 
     Selection select(PartitionFilter filter) {
-        List<String> selected = new ArrayList<>();
-        String doubt = filter.gap();
-        for (String name : names) {
-            Condition.Match match = filter.test(row(name));
-            if (match != Condition.Match.NO) {
-                selected.add(name);
-            }
-            if (match == Condition.Match.MAYBE && doubt == null) {
-                doubt = "partition " + Names.quoted(name) + " has a value that wd cannot read as its key's type";
-            }
-        }
-        return new Selection(selected, doubt);
+        return selector.select(filter);
     }
 
     List<Partition> fetch(List<String> batch) throws TException {

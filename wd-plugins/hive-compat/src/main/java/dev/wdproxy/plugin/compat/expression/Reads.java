@@ -85,7 +85,7 @@ final class Reads {
 
     private PartitionSpec specOf(List<Partition> batch) {
         PartitionSpec spec = new PartitionSpec();
-        spec.setCatName(call.catalog());
+        spec.setCatName(batch.get(0).isSetCatName() ? batch.get(0).getCatName() : call.catalog());
         spec.setDbName(request.getDbName());
         spec.setTableName(request.getTblName());
         spec.setPartitionList(new PartitionListComposingSpec(batch));

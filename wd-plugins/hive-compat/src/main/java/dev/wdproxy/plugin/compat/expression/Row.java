@@ -9,12 +9,14 @@ final class Row {
     private final String defaultName;
     private final @Nullable String[] texts;
     private final @Nullable Object[] values;
+    private final boolean[] parsed;
 
     /** @param defaultName what stands for NULL */
     Row(String name, List<Key> keys, String defaultName) {
         this.defaultName = defaultName;
         texts = new String[keys.size()];
         values = new Object[keys.size()];
+        parsed = new boolean[keys.size()];
         String[] parts = name.split("/", -1);
         for (int i = 0; parts.length == keys.size() && i < parts.length; i++) {
             texts[i] = unescape(parts[i].substring(parts[i].indexOf('=') + 1));
@@ -34,7 +36,8 @@ final class Row {
     @Nullable
     Object value(Key key) {
         String text = text(key);
-        if (values[key.index()] == null && text != null) {
+        if (!parsed[key.index()] && text != null) {
+            parsed[key.index()] = true;
             values[key.index()] = key.parse(text);
         }
         return values[key.index()];
