@@ -4,6 +4,7 @@ import static dev.wdproxy.spi.operation.HiveVersion.V3_1;
 import static dev.wdproxy.testkit.fake.ReceivedCallsAssert.assertThatCalls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.testkit.Threads;
@@ -12,9 +13,12 @@ import java.util.List;
 import java.util.concurrent.Future;
 import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
 import org.apache.hadoop.hive.metastore.api.AlterTableResponse;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchLockException;
 import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
+import org.apache.hadoop.hive.metastore.api.ShowLocksResponse;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
@@ -23,6 +27,7 @@ import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ConditionalAlterTest extends Fixture {
@@ -121,7 +126,7 @@ class ConditionalAlterTest extends Fixture {
     @Test
     void theLockOutlastsAnAlterWhoseOutcomeIsUnknown() throws Exception {
         start(V3_1);
-        fake.on("alter_table_with_environment_context").dropAfter();
+        fake.on("alter_table_with_environment_context").dropBefore();
 
         assertThatThrownBy(() -> client.alter_table_req(moving("0", "1")))
                 .hasMessageContaining("the outcome is unknown");
@@ -139,5 +144,70 @@ class ConditionalAlterTest extends Fixture {
 
         assertThat(pointer()).isEqualTo("1");
         assertThat(proxy.log()).anyMatch(line -> line.contains("could not be released"));
+    }
+
+    @Test
+    void theLockIsReleasedOnceAnUnansweredAlterIsSeenApplied() throws Exception {
+        start(V3_1);
+        fake.on("alter_table_with_environment_context").dropAfter();
+
+        assertThatThrownBy(() -> client.alter_table_req(moving("0", "1")))
+                .hasMessageContaining("the outcome is unknown");
+
+        assertThatCalls(fake).hasCalls("alter_table_with_environment_context", 1);
+        assertThat(locks()).isEmpty();
+    }
+
+    @Test
+    void aLockWhoseAnswerIsLostIsFoundAndAnUnlockIsRepeated() throws Exception {
+        start(V3_1);
+        fake.on("lock").dropAfter();
+        fake.on("unlock").times(2).fail(new TApplicationException(TApplicationException.INTERNAL_ERROR, "busy"));
+
+        client.alter_table_req(moving("0", "1"));
+
+        assertThat(pointer()).isEqualTo("1");
+        assertThat(locks()).isEmpty();
+    }
+
+    @Test
+    void anAlterThatWasNeverSentHasAKnownOutcome() throws Exception {
+        start(V3_1);
+        fake.on("lock").dropBefore();
+
+        assertThatThrownBy(() -> client.alter_table_req(moving("0", "1")))
+                .hasMessageContaining("nothing was changed")
+                .hasMessageNotContaining("unknown");
+    }
+
+    @Test
+    void anAlterIsNotSentOnceItsLockIsGone() throws Exception {
+        start(V3_1);
+        fake.on("check_lock").fail(new NoSuchLockException("No such lock"));
+
+        assertThatThrownBy(() -> client.alter_table_req(moving("0", "1"))).hasMessageContaining("nothing was changed");
+
+        assertThat(pointer()).isEqualTo("0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"wd: conditional alter 1, 11, true", "wd: conditional alter 1, 9, false", "Iceberg-1, 11, false"})
+    void onlyWdsOwnOldLocksAreReleased(String agent, int minutes, boolean released) throws Exception {
+        proxy.server("unguarded: true", "conditional-alter-lock-wait: 20ms");
+        start(V3_1);
+        LockRequest left = lockOn("plain", LockType.EXCLUSIVE);
+        left.setAgentInfo(agent);
+        long id = direct.lock(left).getLockid();
+        fake.on("show_locks").answer(arguments -> {
+            List<ShowLocksResponseElement> shown = locks();
+            shown.forEach(lock -> lock.setLastheartbeat(lock.getLockid() == id ? 0 : minutes * 60_000L));
+            return new ShowLocksResponse(shown);
+        });
+
+        Throwable refusal = catchThrowable(() -> client.alter_table_req(moving("0", "1")));
+
+        assertThat(refusal == null).isEqualTo(released);
+        assertThat(pointer()).isEqualTo(released ? "1" : "0");
+        assertThat(locks()).hasSize(released ? 0 : 1);
     }
 }
