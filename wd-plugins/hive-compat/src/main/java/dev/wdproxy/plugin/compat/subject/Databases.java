@@ -55,13 +55,22 @@ final class Databases {
 
     private static Reply fetchEach(Call call, Server server) throws TException {
         List<RawStruct> databases = new ArrayList<>();
-        String pattern = "@" + call.catalog() + "#" + call.databasePattern().orElse("");
-        for (String name : server.names(call, "get_databases", pattern)) {
+        String catalog = Server.namedCatalog(call);
+        String pattern = (catalog == null ? "" : "@" + catalog + "#")
+                + call.databasePattern().orElse("");
+        // Hive 4's request has no default for its catalog.
+        boolean byName = catalog == null && server.version().isAtLeast(V4_0_0);
+        for (String name : pattern.isEmpty()
+                ? server.names(call, "get_all_databases")
+                : server.names(call, "get_databases", pattern)) {
             GetDatabaseRequest request = new GetDatabaseRequest();
             request.setName(name);
-            request.setCatalogName(call.catalog());
+            request.setCatalogName(catalog);
             try {
-                server.send(call, "get_database_req", request).raw().struct(0).ifPresent(databases::add);
+                Reply found = byName
+                        ? server.send(call, "get_database", name)
+                        : server.send(call, "get_database_req", request);
+                found.raw().struct(0).ifPresent(databases::add);
             } catch (NoSuchObjectException e) {
                 // It was dropped after it was listed.
             }

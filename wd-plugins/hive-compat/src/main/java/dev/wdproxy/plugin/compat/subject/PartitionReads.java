@@ -105,7 +105,7 @@ final class PartitionReads {
             return call.emptyListing();
         }
         Fields spec = request.blank(Shape.of(PartitionSpec.class));
-        spec = spec.with("catName", table.catalog())
+        spec = spec.with("catName", Server.namedCatalog(call))
                 .with("dbName", table.database())
                 .with("tableName", table.table())
                 .with("partitionList", spec.struct("partitionList").with("partitions", found.move("success")));
@@ -141,14 +141,14 @@ final class PartitionReads {
     }
 
     /**
-     * Hive 2 sends a MetaException where later clients read "not found". Those mark their names with a catalog; a client
-     * that doesn't may be of Hive 2, and would not find the error in any other place.
+     * Hive 2 sends a MetaException where later clients read "not found". Those name a catalog or use a newer method; any
+     * other client may be of Hive 2, and would not find the error in any other place.
      */
     private static Reply withTheErrorInItsSlot(Call call, Server server) throws TException {
         try {
             return server.send(call);
         } catch (NoSuchObjectException e) {
-            if (String.valueOf(Fields.arguments(call).text("db_name")).startsWith("@")
+            if ((server.isStandIn(call) || Server.namedCatalog(call) != null)
                     && call.catalog().equals(Target.DEFAULT_CATALOG)) {
                 throw new MetaException(e.getMessage());
             }

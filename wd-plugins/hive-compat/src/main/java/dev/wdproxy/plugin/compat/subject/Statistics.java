@@ -137,7 +137,11 @@ final class Statistics {
         if (ofTable) {
             partitions.add(null);
         } else if (request.uses("part_names")) {
-            partitions.addAll(request.list("part_names", String.class));
+            for (String partition : request.list("part_names", String.class)) {
+                // Below, a missing partition would look like missing statistics.
+                server.send(call.authoritative(), "get_partition_by_name", database, table, partition);
+                partitions.add(partition);
+            }
         } else {
             partitions.addAll(server.names(call, "get_partition_names", database, table, -1));
         }

@@ -65,13 +65,13 @@ final class TableReads {
             List<String> columns =
                     table.getSd().getCols().stream().map(FieldSchema::getName).toList();
             TableStatsRequest request = new TableStatsRequest(table.getDbName(), table.getTableName(), columns);
-            request.setCatName(call.catalog());
+            request.setCatName(table.getCatName());
             List<ColumnStatisticsObj> found = server.ask(
                             call, TableStatsResult.class, "get_table_statistics_req", request)
                     .getTableStats();
             if (!found.isEmpty()) {
                 ColumnStatisticsDesc owner = new ColumnStatisticsDesc(true, table.getDbName(), table.getTableName());
-                owner.setCatName(call.catalog());
+                owner.setCatName(table.isSetCatName() ? table.getCatName() : call.catalog());
                 table.setColStats(new ColumnStatistics(owner, found));
             }
             return table;

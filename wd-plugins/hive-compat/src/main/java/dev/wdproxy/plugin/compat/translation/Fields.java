@@ -3,7 +3,6 @@ package dev.wdproxy.plugin.compat.translation;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
-import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.spi.operation.Shape;
@@ -90,7 +89,7 @@ public record Fields(Shape shape, RawStruct raw) {
                 .map(properties -> properties.get(key));
     }
 
-    /** The database in a field, as the flat methods take it: marked with this struct's catalog, unless it has its own mark. */
+    /** The database in a field, as the flat methods take it: marked with this struct's catalog, if it has one. */
     public @Nullable String markedDatabase(String name) throws TException {
         String database = text(name);
         if (database == null || database.isEmpty() || database.startsWith("@")) {
@@ -101,7 +100,21 @@ public record Fields(Shape shape, RawStruct raw) {
                 return "@" + text(field.name()) + "#" + database;
             }
         }
-        return "@" + Target.DEFAULT_CATALOG + "#" + database;
+        return database;
+    }
+
+    /** Whether it has a catalog, in a field or as a database's mark. */
+    boolean namesCatalog() throws TException {
+        for (Field field : shape.fields()) {
+            if (field.type().wire() == TType.STRING
+                    && (field.role() == Role.CATALOG
+                            ? uses(field.name())
+                            : field.role() == Role.DATABASE
+                                    && String.valueOf(text(field.name())).startsWith("@"))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A field's bytes, to be put into another struct. */

@@ -9,6 +9,7 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
@@ -21,6 +22,7 @@ import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +34,8 @@ public final class Server {
     private final @Nullable Operation translating;
     private final int nextRule;
 
-    Server(Rules rules, Chain chain, Metastore metastore, HiveVersion version) {
-        this(new Attempt(rules, chain, metastore, version, new AtomicBoolean()), null, 0);
+    Server(Rules rules, Chain chain, Metastore metastore, HiveVersion version, Operation asked) {
+        this(new Attempt(rules, chain, metastore, version, asked, new AtomicBoolean()), null, 0);
     }
 
     private Server(Attempt attempt, @Nullable Operation translating, int nextRule) {
@@ -97,13 +99,27 @@ public final class Server {
         return call.targets().get(0);
     }
 
+    /** The call's catalog; null if it leaves that to the metastore, whose default need not be {@code hive}. */
+    public static @Nullable String namedCatalog(Call call) throws TException {
+        List<Field> arguments = call.operation().arguments().fields();
+        boolean hasRequest = !arguments.isEmpty() && arguments.get(0).type().wire() == TType.STRUCT;
+        boolean named = !call.catalog().equals(Target.DEFAULT_CATALOG)
+                || (hasRequest ? Fields.request(call) : Fields.arguments(call)).namesCatalog();
+        return named ? call.catalog() : null;
+    }
+
+    /** Whether a call is sent in place of one of another method. */
+    public boolean isStandIn(Call call) {
+        return !call.operation().equals(attempt.asked());
+    }
+
     public Table table(Call call) throws TException {
         return table(call, subjectOf(call));
     }
 
     public Table table(Call call, Target target) throws TException {
         GetTableRequest request = new GetTableRequest(target.database(), target.table());
-        request.setCatName(target.catalog());
+        request.setCatName(target.catalog().equals(call.catalog()) ? namedCatalog(call) : target.catalog());
         if (version().isAtLeast(V3_1)) {
             // wd only looks at the definition, so it need not understand the table's files.
             request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
@@ -134,5 +150,11 @@ public final class Server {
         return "metastore '" + attempt.metastore().name() + "' runs Hive " + version();
     }
 
-    private record Attempt(Rules rules, Chain chain, Metastore metastore, HiveVersion version, AtomicBoolean written) {}
+    private record Attempt(
+            Rules rules,
+            Chain chain,
+            Metastore metastore,
+            HiveVersion version,
+            Operation asked,
+            AtomicBoolean written) {}
 }

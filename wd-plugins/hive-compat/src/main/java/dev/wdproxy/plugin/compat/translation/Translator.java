@@ -35,7 +35,8 @@ public final class Translator implements Interceptor {
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
         for (int attempt = 1; ; attempt++) {
-            Server server = new Server(rules(), chain, call.metastore().orElseThrow(), chain.version(call));
+            Server server =
+                    new Server(rules(), chain, call.metastore().orElseThrow(), chain.version(call), call.operation());
             try {
                 return server.send(call);
             } catch (VersionChangedException e) {
