@@ -153,6 +153,16 @@
               <outputFile>${project.build.directory}/classpath.txt</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <id>class-path-of-soak-and-fuzz</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/test-classpath.txt</outputFile>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

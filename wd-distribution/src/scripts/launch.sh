@@ -1,4 +1,7 @@
-# Sourced by the demo and the benchmark, which set $root to the top of the project.
+# Sourced by the scripts of wd-distribution, which set $root to the top of the project.
+
+# A script sets this to "test-" for the class path of the tests.
+scope=
 
 # Shows which module Maven is at, that downloads go on, and any errors.
 build() {
@@ -30,9 +33,9 @@ launch() {
     *' --no-build '*) ;;
     *) build ;;
   esac
-  if [ ! -f "$target/classpath.txt" ]; then
+  if [ ! -f "$target/${scope}classpath.txt" ]; then
     echo "wd has not been built. Leave out --no-build." >&2
     exit 1
   fi
-  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -cp "$target/classes:$(cat "$target/classpath.txt")" "$@"
+  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -cp "$target/classes:$target/${scope}classes:$(cat "$target/${scope}classpath.txt")" "$@"
 }
