@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.function.Supplier;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +15,12 @@ public final class Bytes {
     public static final int CHUNK = 16 * 1024;
 
     private final byte[] array;
-    private final @Nullable FileChannel file;
+    private final @Nullable Supplier<InputStream> onDisk;
     private final long size;
 
-    private Bytes(byte[] array, @Nullable FileChannel file, long size) {
+    private Bytes(byte[] array, @Nullable Supplier<InputStream> onDisk, long size) {
         this.array = array;
-        this.file = file;
+        this.onDisk = onDisk;
         this.size = size;
     }
 
@@ -33,7 +34,15 @@ public final class Bytes {
     }
 
     static Bytes of(FileChannel file, long size) {
-        return new Bytes(new byte[0], file, size);
+        return of(() -> new FileStream(file), size);
+    }
+
+    static Bytes of(Supplier<InputStream> onDisk, long size) {
+        return new Bytes(new byte[0], onDisk, size);
+    }
+
+    boolean isOnDisk() {
+        return onDisk != null;
     }
 
     public long size() {
@@ -41,10 +50,10 @@ public final class Bytes {
     }
 
     public Input open() {
-        if (file == null) {
+        if (onDisk == null) {
             return new Input(array, (int) size);
         }
-        Input input = new Input(new FileStream(file), CHUNK);
+        Input input = new Input(onDisk.get(), CHUNK);
         input.allow(size);
         return input;
     }
@@ -78,13 +87,13 @@ public final class Bytes {
     }
 
     void writeTo(OutputStream stream) throws IOException {
-        if (file == null) {
+        if (onDisk == null) {
             for (int at = 0; at < size; at += CHUNK) {
                 stream.write(array, at, (int) Math.min(CHUNK, size - at));
             }
             return;
         }
-        InputStream in = new FileStream(file);
+        InputStream in = onDisk.get();
         byte[] chunk = new byte[CHUNK];
         for (int read = in.read(chunk); read >= 0; read = in.read(chunk)) {
             stream.write(chunk, 0, read);

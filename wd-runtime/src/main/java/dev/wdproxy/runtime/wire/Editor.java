@@ -13,6 +13,7 @@ public final class Editor {
     private final Scratch scratch;
     private final Input input;
     private @Nullable Output output;
+    private @Nullable Patches patches;
 
     public Editor(Bytes source, Scratch scratch) {
         this.source = source;
@@ -27,6 +28,9 @@ public final class Editor {
 
     /** Stops keeping what is read, and gives the output for what takes its place. */
     public Output cut() throws TException {
+        if (patches != null) {
+            throw new IllegalStateException("an editor that has replaced strings can do nothing else");
+        }
         if (output == null) {
             output = scratch.newOutput(source.size() + ROOM_FOR_CHANGES);
             source.copyTo(output, input.position());
@@ -42,6 +46,13 @@ public final class Editor {
 
     /** Puts another string in place of the one that comes next. */
     public void replaceString(String value) throws TException {
+        if (output == null && source.isOnDisk()) {
+            long start = input.position();
+            input.skipString();
+            patches = patches == null ? new Patches(source, scratch) : patches;
+            patches.replace(start, input.position(), value);
+            return;
+        }
         cut().writeString(value);
         input.skipString();
         resume();
@@ -71,7 +82,7 @@ public final class Editor {
     /** The result, once the whole source has been read; the source itself if nothing was cut. */
     public Bytes finish() throws TException {
         if (output == null) {
-            return source;
+            return patches == null ? source : patches.finish();
         }
         input.stopCopying();
         return output.finish();

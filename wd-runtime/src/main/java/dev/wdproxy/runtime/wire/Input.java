@@ -79,6 +79,11 @@ public final class Input {
         return BigEndian.getInt(window, next - 4);
     }
 
+    int peekInt() throws TException {
+        require(4);
+        return BigEndian.getInt(window, next);
+    }
+
     public long readLong() throws TException {
         return ((long) readInt() << 32) | (readInt() & 0xffffffffL);
     }
@@ -101,8 +106,7 @@ public final class Input {
 
     /** The string that comes next, without passing it. It is held whole, so the allowance must bound it. */
     public String peekString() throws TException {
-        require(4);
-        int length = BigEndian.getInt(window, next);
+        int length = peekInt();
         checkSize(length < 0 ? length : length + 4L);
         require(length + 4);
         return new String(window, next + 4, length, UTF_8);
