@@ -19,6 +19,7 @@ import org.apache.hadoop.hive.metastore.api.ColumnStatisticsData;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsDesc;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.CreateDatabaseRequest;
+import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.DropCatalogRequest;
 import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.DropTableRequest;
@@ -28,6 +29,7 @@ import org.apache.hadoop.hive.metastore.api.GetPartitionsFilterSpec;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.LongColumnStatsData;
@@ -47,6 +49,7 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.add_partitions_r
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.drop_partitions_req_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.drop_table_with_environment_context_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_valid_write_ids_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.lock_args;
 import org.apache.hadoop.hive.metastore.api.Timestamp;
 import org.apache.hadoop.hive.metastore.api.TimestampColumnStatsData;
 import org.junit.jupiter.api.Test;
@@ -224,6 +227,30 @@ class FilledGapsTest extends Fixture {
         assertRefused(
                 "write ids",
                 () -> client.get_valid_write_ids(new GetValidWriteIdsRequest(List.of("sales.t", "sales.acid"))));
+    }
+
+    @Test
+    void hive2IsToldThatALockForDdlIsNotTransactional() throws Exception {
+        start(V2_3);
+        LockRequest request = lockOn("t", LockType.EXCLUSIVE);
+        LockComponent ddl = request.getComponent().get(0);
+        ddl.setIsTransactional(true);
+        ddl.setOperationType(DataOperationType.NO_TXN);
+        LockComponent update = ddl.deepCopy();
+        update.setOperationType(DataOperationType.UPDATE);
+        request.setComponent(List.of(ddl, update));
+        request.setTxnid(direct.open_txns(new OpenTxnRequest(1, "alice", "host"))
+                .getTxn_ids()
+                .get(0));
+
+        client.lock(request);
+
+        assertThatCalls(fake)
+                .hasCall(
+                        lock_args.class,
+                        sent -> assertThat(sent.getRqst().getComponent())
+                                .extracting(LockComponent::isIsTransactional)
+                                .containsExactly(false, true));
     }
 
     @Test

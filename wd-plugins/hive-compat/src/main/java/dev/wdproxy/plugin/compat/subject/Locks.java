@@ -1,5 +1,6 @@
 package dev.wdproxy.plugin.compat.subject;
 
+import static dev.wdproxy.spi.operation.HiveVersion.V3_1;
 import static dev.wdproxy.spi.operation.HiveVersion.V4_0_0;
 
 import dev.wdproxy.plugin.compat.translation.Fields;
@@ -8,6 +9,7 @@ import dev.wdproxy.plugin.compat.translation.Server;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Reply;
 import java.util.Optional;
+import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
@@ -19,6 +21,7 @@ final class Locks {
 
     static void declare(Rules rules) {
         rules.on("lock").before(V4_0_0, Locks::ofKnownTypes);
+        rules.on("lock").before(V3_1, Locks::forDefinitions);
         rules.on("show_locks").before(V4_0_0, Locks::ofOneTransaction);
     }
 
@@ -27,6 +30,22 @@ final class Locks {
         return server.send(call.map(LockComponent.class, component -> {
             if (component.getType() == LockType.EXCL_WRITE) {
                 component.setType(LockType.EXCLUSIVE);
+            }
+            return component;
+        }));
+    }
+
+    /**
+     * From Hive 3 on, DDL also locks within a transaction, and says that it writes no rows. Hive 2 breaks down on that,
+     * but takes a component that is not transactional to mean the same.
+     */
+    private static Reply forDefinitions(Call call, Server server) throws TException {
+        if (!call.inTransaction()) {
+            return server.send(call);
+        }
+        return server.send(call.map(LockComponent.class, component -> {
+            if (component.getOperationType() == DataOperationType.NO_TXN) {
+                component.setIsTransactional(false);
             }
             return component;
         }));
