@@ -5,6 +5,7 @@ import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.testkit.contract.Value.Scalar;
 import dev.wdproxy.testkit.contract.Value.Struct;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,36 +56,37 @@ record Effect(Observation with, Observation without) {
         return texts.isEmpty();
     }
 
-    /** For each struct in the call, whether the metastore got it changed. */
-    Map<String, Boolean> changesToCall() {
-        Map<String, Boolean> changes = new LinkedHashMap<>();
+    /** For each struct in the call, how far the metastore got it changed. */
+    Map<String, Extent> changesToCall() {
+        Map<String, Extent> changes = new LinkedHashMap<>();
         with.forwarded()
                 .ifPresent(actual -> without.forwarded().ifPresent(plain -> {
                     Map<String, Set<Struct>> forwarded = actual.arguments().structs();
                     plain.arguments().structs().forEach((name, structs) -> {
                         // Another variant may have no place for it.
                         if (forwarded.containsKey(name) || actual.operation() == plain.operation()) {
-                            changes.put("`" + name + "`", !structs.equals(forwarded.get(name)));
+                            changes.put("`" + name + "`", Extent.of(structs, forwarded.getOrDefault(name, Set.of())));
                         }
                     });
                 }));
         return changes;
     }
 
-    /** For each struct in the reply, and for the names in it, whether the client got it changed. */
-    Map<String, Boolean> changesToReply() {
-        Map<String, Boolean> changes = new LinkedHashMap<>();
+    /** For each struct in the reply, and for the names in it, how far the client got it changed. */
+    Map<String, Extent> changesToReply() {
+        Map<String, Extent> changes = new LinkedHashMap<>();
         if (with.failure() == null) {
             Map<String, Set<Struct>> answered = with.reply().structs();
             without.reply()
                     .structs()
-                    .forEach((name, structs) -> changes.put("`" + name + "`", !structs.equals(answered.get(name))));
+                    .forEach((name, structs) ->
+                            changes.put("`" + name + "`", Extent.of(structs, answered.getOrDefault(name, Set.of()))));
             for (Role role : List.of(Role.DATABASE, Role.TABLE)) {
                 Set<Value> names = names(without.reply(), role);
                 if (!names.isEmpty()) {
                     changes.put(
                             "the " + role.name().toLowerCase(Locale.ROOT) + " names",
-                            !names.equals(names(with.reply(), role)));
+                            Extent.of(names, names(with.reply(), role)));
                 }
             }
         }
@@ -99,5 +101,16 @@ record Effect(Observation with, Observation without) {
             }
         });
         return names;
+    }
+
+    /** How many of a message's values of one kind were changed. */
+    enum Extent {
+        NONE,
+        SOME,
+        ALL;
+
+        static Extent of(Set<? extends Value> before, Set<? extends Value> after) {
+            return before.equals(after) ? NONE : Collections.disjoint(before, after) ? ALL : SOME;
+        }
     }
 }

@@ -16,8 +16,8 @@ import org.apache.thrift.TException;
 /** However a client writes a name, the same happens. */
 final class SpellingCheck {
     private static final String MARKER = "@hive#";
-    private static final Set<Role> PLAIN_NAMES = EnumSet.of(Role.DATABASE, Role.TABLE);
-    private static final Set<Role> PATTERNS = EnumSet.of(Role.DATABASE_PATTERN, Role.TABLE_PATTERN);
+    private static final Set<Role> NAMES =
+            EnumSet.of(Role.DATABASE, Role.TABLE, Role.DATABASE_PATTERN, Role.TABLE_PATTERN);
     private static final Set<Role> MARKABLE = EnumSet.of(Role.DATABASE, Role.DATABASE_PATTERN);
 
     private SpellingCheck() {}
@@ -50,9 +50,8 @@ final class SpellingCheck {
         if (!plain.operation().is(Trait.SPANNING)) {
             spellings.put("under an alias", traffic.underAlias(plain).arguments());
         }
-        spellings.put(
-                "in upper case", arguments.map(respell(PLAIN_NAMES, upper)).map(respell(PATTERNS, upper)));
-        spellings.put("with padded names", arguments.map(respell(PLAIN_NAMES, name -> " " + name + " ")));
+        spellings.put("in upper case", arguments.map(respell(NAMES, upper)));
+        spellings.put("with padded names", arguments.map(respell(NAMES, name -> " " + name + " ")));
         // Clients mark only the flat arguments; a struct has a field for the catalog.
         spellings.put("with a catalog marker", arguments.mapFields(respell(MARKABLE, name -> MARKER + name)));
         return spellings;

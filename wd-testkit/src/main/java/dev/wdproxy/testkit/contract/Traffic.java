@@ -70,8 +70,11 @@ final class Traffic {
 
     /** An answer about the table that the call named. */
     Struct result(SampleMetastore.Received call) {
-        Operation operation = call.operation();
-        Samples names = new String(call.arguments(), ISO_8859_1).contains(BYSTANDER.database()) ? BYSTANDER : aim;
+        boolean isBystanders = new String(call.arguments(), ISO_8859_1).contains(BYSTANDER.database());
+        return result(call.operation(), isBystanders ? BYSTANDER : aim);
+    }
+
+    Struct result(Operation operation, Samples names) {
         return results.computeIfAbsent(
                 List.of(operation, names), key -> prepared(names.result(operation), operation.result()));
     }

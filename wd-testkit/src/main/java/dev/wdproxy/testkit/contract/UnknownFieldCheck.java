@@ -24,27 +24,16 @@ final class UnknownFieldCheck {
         List<Request> requests = traffic.requests().stream()
                 .map(request -> request.with(extended(request.arguments())))
                 .toList();
-        List<Effect> effects = Effect.of(
-                Rig.of(contract, traffic)
-                        .install()
-                        .answer(UnknownFieldCheck::extended)
-                        .runOnce(requests),
-                Rig.of(contract, traffic)
-                        .installMuted()
-                        .answer(UnknownFieldCheck::extended)
-                        .runOnce(requests));
-        for (Effect effect : effects) {
-            Operation operation = effect.request().operation();
-            effect.with()
-                    .forwarded()
-                    .ifPresent(actual -> effect.without()
-                            .forwarded()
-                            .flatMap(plain -> stripped(plain.arguments(), actual.arguments()))
-                            .ifPresent(struct -> findings.add(loss(struct, "calls of", operation))));
-            if (!effect.isRefusal()) {
-                stripped(effect.without().reply(), effect.with().reply())
-                        .ifPresent(struct -> findings.add(loss(struct, "replies to", operation)));
-            }
+        Rig rig = Rig.of(contract, traffic).install().answer(UnknownFieldCheck::extended);
+        for (Observation seen : rig.runOnce(requests)) {
+            Request request = seen.request();
+            seen.forwarded().ifPresent(forwarded -> {
+                stripped(request.arguments(), forwarded.arguments())
+                        .ifPresent(struct -> findings.add(loss(struct, "calls of", request.operation())));
+                // The metastore answers the variant that it got, which may not be the client's.
+                stripped(extended(traffic.result(forwarded.operation(), request.names())), seen.reply())
+                        .ifPresent(struct -> findings.add(loss(struct, "replies to", request.operation())));
+            });
         }
     }
 
@@ -60,9 +49,9 @@ final class UnknownFieldCheck {
     }
 
     /** The outermost kind of struct that is still there, but nowhere with the field. A plugin may add structs of its own. */
-    private static Optional<String> stripped(Struct plain, Struct actual) {
-        Map<String, Set<Struct>> left = actual.structs();
-        return plain.structs().entrySet().stream()
+    private static Optional<String> stripped(Struct sent, Struct received) {
+        Map<String, Set<Struct>> left = received.structs();
+        return sent.structs().entrySet().stream()
                 .filter(kind -> hasField(kind.getValue()))
                 .map(Map.Entry::getKey)
                 .filter(name -> left.containsKey(name) && !hasField(left.get(name)))

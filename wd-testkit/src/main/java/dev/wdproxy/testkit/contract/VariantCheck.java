@@ -1,13 +1,11 @@
 package dev.wdproxy.testkit.contract;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Role;
+import dev.wdproxy.testkit.contract.Effect.Extent;
 import dev.wdproxy.testkit.contract.Value.Scalar;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,21 +78,25 @@ final class VariantCheck {
 
     /** Only the outermost struct is named: those within it differ for the same reason. */
     private static Optional<String> unevenChange(
-            List<Effect> variants, Function<Effect, Map<String, Boolean>> changesOf, String where) {
-        Map<String, List<Effect>> changed = new LinkedHashMap<>();
-        Map<String, List<Effect>> kept = new HashMap<>();
+            List<Effect> variants, Function<Effect, Map<String, Extent>> changesOf, String where) {
+        Map<String, TreeMap<Extent, List<Effect>>> parts = new LinkedHashMap<>();
         for (Effect variant : variants) {
             changesOf
                     .apply(variant)
-                    .forEach((part, isChanged) -> (isChanged ? changed : kept)
-                            .computeIfAbsent(part, key -> new ArrayList<>())
+                    .forEach((part, extent) -> parts.computeIfAbsent(part, key -> new TreeMap<>())
+                            .computeIfAbsent(extent, key -> new ArrayList<>())
                             .add(variant));
         }
-        return changed.entrySet().stream()
-                .filter(part -> kept.containsKey(part.getKey()))
+        return parts.entrySet().stream()
+                .filter(part -> part.getValue().size() > 1)
                 .findFirst()
-                .map(part -> "changes " + part.getKey() + " in " + where + " " + methods(part.getValue())
-                        + " but not in " + where + " " + methods(requireNonNull(kept.get(part.getKey()))));
+                .map(part -> {
+                    var most = part.getValue().lastEntry();
+                    var least = part.getValue().firstEntry();
+                    return "changes " + part.getKey() + " in " + where + " " + methods(most.getValue())
+                            + (least.getKey() == Extent.NONE ? " but not in " : " but only some of them in ") + where
+                            + " " + methods(least.getValue());
+                });
     }
 
     private static String methods(List<Effect> variants) {
