@@ -36,8 +36,9 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
- * The real runtime on a loopback port, in front of fake metastores. Register it as an instance field, say what it is
- * to serve, and ask for a client: wd starts on first use, and everything is closed after each test.
+ * The real runtime on a loopback port, in front of fake metastores. Register it as an instance field, say what it is to
+ * serve, and ask for a client: wd starts on first use, and everything is closed after each test. Set it up on one
+ * thread; after that any thread may ask for clients, reload and stop. Each client is for one thread.
  *
  * <pre>{@code
  * @RegisterExtension final ProxyExtension proxy = new ProxyExtension().server("write-freeze: {databases: [sales]}");

@@ -6,7 +6,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
-/** For tests in which something happens on another thread. They wait for a condition, never for a time. */
+/**
+ * For tests in which something happens on another thread. They wait for a condition, never for a time. Any thread may
+ * call them.
+ */
 public final class Threads {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 

@@ -55,7 +55,7 @@ final class Connection {
     }
 
     /** Returns whether the connection stays open. */
-    private boolean serveCall(TProtocol in, OutputStream out) throws IOException, TException, InterruptedException {
+    boolean serveCall(TProtocol in, OutputStream out) throws IOException, TException, InterruptedException {
         TMessage call = in.readMessageBegin();
         boolean exists = Personality.has(version, call.name);
         RemoteMethod method = RemoteMethod.find(call.name).orElseGet(() -> new OpaqueMethod(call.name));

@@ -13,7 +13,7 @@ import org.apache.hadoop.hive.metastore.api.PrincipalType;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.apache.thrift.TException;
 
-/** What a database holds when its fake starts. */
+/** What a database holds when its fake starts. For the thread that builds the fake. */
 public final class DatabaseSeed {
     private final String name;
     private final Map<String, String> parameters = new LinkedHashMap<>();

@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
 
 /**
  * An in-memory Hive metastore on a loopback socket, which records the calls it receives and misbehaves on request. It
@@ -26,6 +29,7 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
  */
 public final class FakeMetastore implements AutoCloseable {
     private final HiveVersion version;
+    private final Metastore metastore;
     private final Iface direct;
     private final Scripts scripts = new Scripts();
     private final List<ReceivedCall> calls = Collections.synchronizedList(new ArrayList<>());
@@ -33,7 +37,7 @@ public final class FakeMetastore implements AutoCloseable {
 
     private FakeMetastore(Builder builder) {
         version = builder.version;
-        Metastore metastore = new Metastore(version);
+        metastore = new Metastore(version);
         direct = metastore.serve(new Session());
         for (DatabaseSeed database : builder.databases) {
             database.createIn(direct);
@@ -67,6 +71,15 @@ public final class FakeMetastore implements AutoCloseable {
      */
     public Iface direct() {
         return direct;
+    }
+
+    /**
+     * A client for one thread, in process. Unlike {@link #direct}, it meets all that one on the socket would: the
+     * version's methods and quirks, scripts, and the record, in which its connection is 0. It outlasts {@link #stop}.
+     */
+    public Iface client() throws TException {
+        Connection connection = new Connection(0, metastore, new Encoding(false, false), scripts, calls::add);
+        return new ThriftHiveMetastore.Client(new TBinaryProtocol(new InProcessTransport(connection)));
     }
 
     /** The calls that arrived, oldest first, without {@linkplain ReceivedCall#isHousekeeping() housekeeping}. */
@@ -135,7 +148,7 @@ public final class FakeMetastore implements AutoCloseable {
         return "fake Hive " + version + " at " + uri();
     }
 
-    /** Describes a fake. Each {@link #start()} makes an independent one, which also has the database {@code default}. */
+    /** Describes a fake. For one thread. Each {@link #start()} makes an independent one, with the database {@code default}. */
     public static final class Builder {
         private final List<DatabaseSeed> databases = new ArrayList<>();
         private HiveVersion version = HiveVersion.V4_1;

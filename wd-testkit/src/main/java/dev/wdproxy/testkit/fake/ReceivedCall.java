@@ -11,7 +11,8 @@ import org.apache.thrift.TBase;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call that reached a {@link FakeMetastore} over its socket.
+ * A call that reached a {@link FakeMetastore} over its socket. Any thread may read it; none should change its
+ * arguments.
  *
  * @param method the name on the wire
  * @param arguments Hive's generated struct, such as {@code get_database_args}. Hive 4.1 has none for the flat {@code

@@ -8,7 +8,7 @@ import org.apache.thrift.TBase;
 import org.assertj.core.api.AbstractAssert;
 
 /**
- * Assertions on what reached a fake. Each failure lists the calls that did.
+ * Assertions on what reached a fake. Each failure lists the calls that did. It works on a copy, and is for one thread.
  *
  * <pre>{@code
  * assertThatCalls(primary).hasMethods("get_table_req").areAllFrom("alice")

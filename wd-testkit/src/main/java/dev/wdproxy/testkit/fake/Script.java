@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a {@link FakeMetastore} does with calls in place of its usual answer. A script takes effect as soon as it is
  * told what to do. It may wait ({@link #delay}, {@link #freeze}) and then have one outcome; the default is the usual
- * answer.
+ * answer. Any thread may set it up, also while calls arrive.
  *
  * <p>One script handles a call. Those limited by {@link #times} are used up first, oldest first; after that the newest
  * unlimited one applies. A method that the fake's version lacks stays unknown, unless a script names it.

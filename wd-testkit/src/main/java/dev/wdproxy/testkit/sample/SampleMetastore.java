@@ -19,7 +19,10 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 
-/** A metastore on a loopback port that has every method of every version, holds no state, and answers with bytes. */
+/**
+ * A metastore on a loopback port that has every method of every version, holds no state, and answers with bytes. Any
+ * thread may call any method; results are computed on its own threads, several at once.
+ */
 public final class SampleMetastore implements AutoCloseable {
     private static final Set<String> HOUSEKEEPING = Set.of("getVersion", "set_ugi");
 
@@ -118,7 +121,7 @@ public final class SampleMetastore implements AutoCloseable {
         void run() throws IOException, TException;
     }
 
-    /** One call, as it arrived. */
+    /** One call, as it arrived. Immutable, so safe on any thread. */
     public static final class Received {
         private final Operation operation;
         private final byte[] arguments;

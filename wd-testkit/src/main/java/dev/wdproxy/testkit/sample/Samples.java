@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Arguments and results with every field set, in Thrift's binary protocol. Each name field holds the given database and
- * table, and each container one element. There is no transaction id, and locks are for writing.
+ * table, and each container one element. There is no transaction id, and locks are for writing. Immutable, so safe on
+ * any thread.
  *
  * @param text what stands in every string that is no name
  */

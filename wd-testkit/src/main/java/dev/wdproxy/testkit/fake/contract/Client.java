@@ -24,7 +24,7 @@ import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.layered.TFramedTransport;
 
-/** Hive's generated client on its own socket, with the two flat table reads that it no longer has. */
+/** Hive's generated client on its own socket, with the two flat table reads that it no longer has. For one thread. */
 public final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
     private Client(TProtocol protocol) {
         super(protocol);

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /**
  * What a metastore of a given version does, as JUnit tests. Extend it and say where the metastore is. Each test works
- * in a new database, so one server can serve them all.
+ * in a new database, so one server can serve them all. Its methods run on JUnit's thread, one test at a time.
  */
 public abstract class MetastoreContract
         implements ConnectionContract,

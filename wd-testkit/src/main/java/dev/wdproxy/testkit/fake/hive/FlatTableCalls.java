@@ -4,7 +4,10 @@ import java.util.List;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
 
-/** The two table reads that Hive dropped after 4.0.0, and that {@code Iface} therefore lacks. */
+/**
+ * The two table reads that Hive dropped after 4.0.0, and that {@code Iface} therefore lacks. Any thread may call them;
+ * they take the {@link Metastore}'s lock.
+ */
 public interface FlatTableCalls {
     Table getTable(String database, String table) throws TException;
 

@@ -15,7 +15,10 @@ import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TBase;
 import org.jspecify.annotations.Nullable;
 
-/** One fake's state, behind {@code Iface}. A single lock makes each call atomic, and no caller shares an object. */
+/**
+ * One fake's state, behind {@code Iface}. A single lock makes each call atomic, and no caller shares an object. So any
+ * thread may use it.
+ */
 public final class Metastore {
     interface AllCalls
             extends SessionCalls,

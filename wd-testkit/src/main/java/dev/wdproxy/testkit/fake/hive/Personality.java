@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Which methods a version of Hive has. */
+/** Which methods a version of Hive has. Any thread may ask. */
 public final class Personality {
     private static final Set<String> FB303 = Arrays.stream(FacebookService.Iface.class.getMethods())
             .map(Method::getName)

@@ -5,7 +5,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a metastore remembers about one connection. */
+/** What a metastore remembers about one connection. For that connection's thread. */
 public final class Session {
     private final Map<String, String> metaConf = new ConcurrentHashMap<>();
     private volatile @Nullable String user;
