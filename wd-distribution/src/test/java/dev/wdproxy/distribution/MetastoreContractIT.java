@@ -5,6 +5,7 @@ import dev.wdproxy.distribution.harness.RealMetastore;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.testkit.fake.contract.MetastoreContract;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -13,6 +14,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The contract that the testkit's fakes pass, on Hive's own servers. */
 class MetastoreContractIT {
+    private static final Map<String, String> NOTIFYING = Map.of(
+            "hive.metastore.transactional.event.listeners", "org.apache.hive.hcatalog.listener.DbNotificationListener",
+            "hive.metastore.event.db.notification.api.auth", "false");
+
     @TestInstance(TestInstance.Lifecycle.PER_CLASS)
     abstract static class OnRealServer extends MetastoreContract {
         private final HiveRelease release;
@@ -26,7 +31,7 @@ class MetastoreContractIT {
 
         @BeforeAll
         void start(@TempDir Path folder) throws Exception {
-            metastore = RealMetastore.start(release, folder);
+            metastore = RealMetastore.start(release, folder, hasNotifications() ? NOTIFYING : Map.of());
         }
 
         @AfterAll
@@ -44,12 +49,6 @@ class MetastoreContractIT {
         @Override
         public HiveVersion version() {
             return version;
-        }
-
-        /** The listener that writes them belongs to HCatalog, which these servers lack. */
-        @Override
-        public boolean hasNotifications() {
-            return false;
         }
     }
 
@@ -71,6 +70,12 @@ class MetastoreContractIT {
     class Hive401 extends OnRealServer {
         Hive401() {
             super(HiveRelease.V4_0, HiveVersion.V4_0_1);
+        }
+
+        /** The listener that writes them belongs to HCatalog's server extensions, and Maven finds none for Hive 4.0. */
+        @Override
+        public boolean hasNotifications() {
+            return false;
         }
     }
 }
