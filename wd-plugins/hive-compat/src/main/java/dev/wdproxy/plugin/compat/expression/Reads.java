@@ -2,20 +2,20 @@ package dev.wdproxy.plugin.compat.expression;
 
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.operation.ExpressionFormat;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
-import org.apache.hadoop.hive.metastore.api.Partition;
-import org.apache.hadoop.hive.metastore.api.PartitionListComposingSpec;
 import org.apache.hadoop.hive.metastore.api.PartitionSpec;
 import org.apache.hadoop.hive.metastore.api.PartitionsByExprRequest;
-import org.apache.hadoop.hive.metastore.api.PartitionsByExprResult;
-import org.apache.hadoop.hive.metastore.api.PartitionsSpecByExprResult;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_partitions_by_names_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_partitions_by_names_req_args;
 import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one read by expression, in the form that its method returns. */
@@ -45,37 +45,46 @@ final class Reads {
     }
 
     Reply partitions() throws TException {
-        return inBatches(PartitionsByExprResult::new);
+        return inBatches(Batch::list);
     }
 
     Reply specs() throws TException {
-        return inBatches((batch, unknown) ->
-                new PartitionsSpecByExprResult(batch.isEmpty() ? List.of() : List.of(specOf(batch)), unknown));
+        return inBatches(
+                batch -> batch.isEmpty() ? batch.list() : batch.list().blank().withList(1, List.of(specOf(batch))));
     }
 
-    /** One batch is decoded at a time. The others wait as the runtime's bytes, which spill to disk. */
-    private Reply inBatches(BiFunction<List<Partition>, Boolean, Object> result) throws TException {
+    /** Partitions move as the runtime's bytes, which spill to disk and keep the fields that Hive's classes lack. */
+    private Reply inBatches(Mapper<Batch, RawStruct> result) throws TException {
         boolean unknown = selection.doubt() != null;
         List<Reply> replies = new ArrayList<>();
         // A limit on a superset could cut off the very partitions that match.
         for (List<String> batch : PartitionedTable.batches(unknown ? selection.names() : limited(selection.names()))) {
-            replies.add(call.reply(result.apply(fetch(batch), unknown)));
+            replies.add(reply(result.apply(fetch(batch)), unknown));
         }
         return replies.isEmpty()
-                ? call.reply(result.apply(List.of(), unknown))
+                ? reply(call.raw().blank().withList(1, List.of()), unknown)
                 : replies.get(0).append(replies.subList(1, replies.size()));
     }
 
-    private List<Partition> fetch(List<String> batch) throws TException {
+    /** Both results have their list in field 1, and {@code hasUnknownPartitions} in field 2. */
+    private Reply reply(RawStruct list, boolean unknown) throws TException {
+        return call.replyWith(list.blank().with(0, list.with(2, TType.BOOL, out -> out.writeBool(unknown))));
+    }
+
+    private Batch fetch(List<String> names) throws TException {
+        RawStruct none = call.raw().blank().withList(1, List.of());
         if (isEmpty(request.getIncludeParamKeyPattern()) && isEmpty(request.getExcludeParamKeyPattern())) {
-            return table.fetch(batch);
+            Reply flat = chain.proceed(call.withArguments(
+                    new get_partitions_by_names_args(table.markedDatabase, request.getTblName(), names)));
+            return new Batch(none.with(1, TType.LIST, flat.raw(), 0));
         }
         GetPartitionsByNamesRequest byNames =
                 new GetPartitionsByNamesRequest(table.markedDatabase, request.getTblName());
-        byNames.setNames(batch);
+        byNames.setNames(names);
         byNames.setIncludeParamKeyPattern(request.getIncludeParamKeyPattern());
         byNames.setExcludeParamKeyPattern(request.getExcludeParamKeyPattern());
-        return chain.client(call).get_partitions_by_names_req(byNames).getPartitions();
+        Reply wrapped = chain.proceed(call.withArguments(new get_partitions_by_names_req_args(byNames)));
+        return new Batch(none.with(1, TType.LIST, wrapped.raw().struct(0).orElse(none), 1));
     }
 
     private List<String> limited(List<String> names) {
@@ -83,16 +92,32 @@ final class Reads {
         return limit >= 0 && limit < names.size() ? names.subList(0, limit) : names;
     }
 
-    private PartitionSpec specOf(List<Partition> batch) {
-        PartitionSpec spec = new PartitionSpec();
-        spec.setCatName(batch.get(0).isSetCatName() ? batch.get(0).getCatName() : call.catalog());
-        spec.setDbName(request.getDbName());
-        spec.setTableName(request.getTblName());
-        spec.setPartitionList(new PartitionListComposingSpec(batch));
-        return spec;
+    private RawStruct specOf(Batch batch) throws TException {
+        return batch.list()
+                .blank()
+                .with(
+                        PartitionSpec._Fields.DB_NAME.getThriftFieldId(),
+                        TType.STRING,
+                        out -> out.writeString(request.getDbName()))
+                .with(
+                        PartitionSpec._Fields.TABLE_NAME.getThriftFieldId(),
+                        TType.STRING,
+                        out -> out.writeString(request.getTblName()))
+                .with(PartitionSpec._Fields.PARTITION_LIST.getThriftFieldId(), batch.list())
+                .with(
+                        PartitionSpec._Fields.CAT_NAME.getThriftFieldId(),
+                        TType.STRING,
+                        out -> out.writeString(call.catalog()));
     }
 
     private static boolean isEmpty(@Nullable String pattern) {
         return pattern == null || pattern.isEmpty();
+    }
+
+    /** A struct whose field 1 is a list of partitions. */
+    private record Batch(RawStruct list) {
+        boolean isEmpty() throws TException {
+            return list.read(1, TType.LIST, in -> in.readListBegin().size).orElse(0) == 0;
+        }
     }
 }

@@ -48,11 +48,11 @@ final class EventFilter implements Filter<NotificationEvent> {
             int before = filter.kept;
             Reply page = server.send(request.with("lastEvent", from).asRequestOf(call))
                     .filter(NotificationEvent.class, filter);
-            if (filter.kept > before) {
+            if (pages.isEmpty() || filter.kept > before) {
                 pages.add(page);
             }
         } while (filter.lastSeen > from && filter.kept < filter.wanted);
-        return call.emptyListing().append(pages);
+        return pages.get(0).append(pages.subList(1, pages.size()));
     }
 
     @Override

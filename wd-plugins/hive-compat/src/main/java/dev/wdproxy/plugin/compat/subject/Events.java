@@ -14,6 +14,7 @@ import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Shape;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.FireEventRequestData;
 import org.apache.hadoop.hive.metastore.api.FireEventResponse;
@@ -42,15 +43,16 @@ final class Events {
         if (!request.uses("batchPartitionValsForRefresh")) {
             return server.send(call);
         }
-        FireEventResponse all = new FireEventResponse();
+        List<Long> ids = new ArrayList<>();
+        Reply last = call.reply(new FireEventResponse());
         for (Object values : request.list("batchPartitionValsForRefresh", Object.class)) {
             Fields one = request.with("batchPartitionValsForRefresh", List.of()).with("partitionVals", values);
-            if (server.send(one.asRequestOf(call)).value() instanceof FireEventResponse fired
-                    && fired.isSetEventIds()) {
-                fired.getEventIds().forEach(all::addToEventIds);
+            last = server.send(one.asRequestOf(call));
+            if (last.value() instanceof FireEventResponse fired && fired.isSetEventIds()) {
+                ids.addAll(fired.getEventIds());
             }
         }
-        return call.reply(all);
+        return ids.isEmpty() ? last : last.edit(FireEventResponse.class, all -> all.setEventIds(ids));
     }
 
     private static Reply insertEach(Call call, Server server) throws TException {
@@ -66,12 +68,13 @@ final class Events {
         if (!inserts.stream().allMatch(InsertEventRequestData::isSetPartitionVal)) {
             throw new CallRefusedException("each of several inserts must name its partition");
         }
+        Reply last = call.reply(new FireEventResponse());
         for (InsertEventRequestData insert : inserts) {
-            server.send(request.with("data", FireEventRequestData.insertData(insert))
+            last = server.send(request.with("data", FireEventRequestData.insertData(insert))
                     .with("partitionVals", insert.getPartitionVal())
                     .asRequestOf(call));
         }
-        return call.reply(new FireEventResponse());
+        return last;
     }
 
     /** Hive 3 put a flag for overwrites ahead of the files. Hive 2 reports those as it does any other insert. */

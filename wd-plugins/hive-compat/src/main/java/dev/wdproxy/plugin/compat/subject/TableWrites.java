@@ -89,15 +89,17 @@ final class TableWrites {
         if (key == null && value == null) {
             return server.send(call);
         }
-        EnvironmentContext context =
-                request.get("environmentContext", EnvironmentContext.class).orElseGet(EnvironmentContext::new);
-        if (key != null) {
-            context.putToProperties(AlterCondition.KEY, key);
-        }
-        if (value != null) {
-            context.putToProperties(AlterCondition.VALUE, value);
-        }
-        return server.send(request.with("environmentContext", context).asRequestOf(call));
+        Call withContext = request.has("environmentContext")
+                ? call
+                : request.with("environmentContext", new EnvironmentContext()).asRequestOf(call);
+        return server.send(withContext.edit(EnvironmentContext.class, context -> {
+            if (key != null) {
+                context.putToProperties(AlterCondition.KEY, key);
+            }
+            if (value != null) {
+                context.putToProperties(AlterCondition.VALUE, value);
+            }
+        }));
     }
 
     private static Reply onlyWhatHive2Stores(Call call, Server server) throws TException {
