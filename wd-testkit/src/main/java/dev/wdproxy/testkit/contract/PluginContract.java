@@ -120,6 +120,11 @@ public abstract class PluginContract {
         require(UnknownFieldCheck::run);
     }
 
+    @Test
+    public final void usesOnlyWhatAnInstalledPluginCanLoad() {
+        require(LinkageCheck::run);
+    }
+
     /** How long a closed plugin's threads and connections get to end. Only a failing test waits it out. */
     Duration grace() {
         return Duration.ofSeconds(15);
