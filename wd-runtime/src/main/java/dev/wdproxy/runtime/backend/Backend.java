@@ -107,6 +107,13 @@ public final class Backend implements Endpoint, AutoCloseable {
                 if (e.timedOut || attempt >= connector.addressCount()) {
                     throw unavailable(connection, e, "");
                 }
+            } catch (TException e) {
+                // Hive can fail a write, such as exchange_partition, and leave its database transaction open. Later
+                // writes on that connection would report success, and never be committed.
+                if (sent && !resendable) {
+                    connection.retire();
+                }
+                throw e;
             } finally {
                 pool.release(connection);
             }

@@ -116,6 +116,11 @@ final class BackendConnection {
         return exchange(method, Structs.encode(arguments, scratch), deadline, scratch);
     }
 
+    /** Keeps it from going back to the pool. */
+    void retire() {
+        inStep = false;
+    }
+
     boolean isReusable() {
         return inStep && !watch.hasExpired();
     }

@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.apache.thrift.TApplicationException;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,18 @@ class PoolTest {
         }
 
         assertThat(first.acceptedConnections()).isOne();
+    }
+
+    @Test
+    void aConnectionOutlivesAFailedReadButNotAFailedWrite() throws Exception {
+        Iface client = proxy.client();
+        assertThatThrownBy(() -> client.get_database("missing")).isInstanceOf(NoSuchObjectException.class);
+        assertThatThrownBy(() -> client.create_database(database("one"))).isInstanceOf(AlreadyExistsException.class);
+        assertThat(first.acceptedConnections()).isOne();
+
+        client.create_database(database("two"));
+
+        assertThat(first.acceptedConnections()).isEqualTo(2);
     }
 
     @Test
