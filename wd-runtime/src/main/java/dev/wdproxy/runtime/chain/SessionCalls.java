@@ -15,7 +15,6 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,7 +57,7 @@ final class SessionCalls implements Interceptor {
             case SET_UGI -> {
                 return call.reply(setUser(exchange.session(), (set_ugi_args) call.arguments()));
             }
-            case SET_META_CONF -> setMetaConf(exchange, (setMetaConf_args) call.arguments(), chain);
+            case SET_META_CONF -> setMetaConf(exchange, call, chain);
             case SHUTDOWN -> exchange.session().setMetaConf(Map.of());
             default -> {
                 // flushCache: Hive's stores keep nothing for a connection that it would drop.
@@ -79,17 +78,18 @@ final class SessionCalls implements Interceptor {
         }
         List<String> groups = claim.isSetGroup_names() ? claim.getGroup_names() : List.of();
         session.setCaller(new Caller(Optional.of(user), groups, caller.address()));
-        List<String> groupsThenUser = new ArrayList<>(groups);
-        groupsThenUser.add(user);
-        return groupsThenUser;
+        return groups;
     }
 
-    private void setMetaConf(Exchange exchange, setMetaConf_args setting, Chain chain) throws TException {
+    private void setMetaConf(Exchange exchange, Call call, Chain chain) throws TException {
+        setMetaConf_args setting = (setMetaConf_args) call.arguments();
         String key = String.valueOf(setting.getKey());
         if (HiveProperties.bareName(key).filter(allowedKeys::contains).isEmpty()) {
             throw new CallRefusedException(Names.quoted(key) + " is not among the meta-conf-keys " + allowedKeys);
         }
         if (!setting.isSetValue()) {
+            // Every Hive rejects this, each with an error of its own.
+            chain.proceed(call);
             throw new CallRefusedException(Names.quoted(key) + " is given no value");
         }
         Session trial = exchange.session().withMetaConf(key, setting.getValue());

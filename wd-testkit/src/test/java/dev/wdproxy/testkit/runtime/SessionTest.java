@@ -47,8 +47,8 @@ class SessionTest {
     void setUgiIsAnsweredAsHiveDoesAndOpensNothing() throws Exception {
         Iface client = proxy.client();
 
-        assertThat(client.set_ugi("alice", List.of("staff"))).containsExactly("staff", "alice");
-        assertThat(client.set_ugi("alice", null)).containsExactly("alice");
+        assertThat(client.set_ugi("alice", List.of("staff"))).containsExactly("staff");
+        assertThat(client.set_ugi("alice", null)).isEmpty();
         assertThatThrownBy(() -> client.set_ugi("bob", List.of()))
                 .isInstanceOf(MetaException.class)
                 .hasMessageContaining("already belongs to 'alice'");
