@@ -6,6 +6,7 @@ import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Shape;
 import dev.wdproxy.spi.operation.ValueType;
+import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.protocol.TType;
@@ -60,7 +61,12 @@ final class ArgumentCheck {
                 in.skip(type, depth);
             }
         }
-        if (shape.isUnion() && count != 1) {
+        if (shape.isUnion() && count == 0) {
+            // Hive cannot read it either, and answers with this type.
+            throw new TApplicationException(
+                    TApplicationException.PROTOCOL_ERROR, shape + " must have exactly one field set");
+        }
+        if (shape.isUnion() && count > 1) {
             throw new CallRefusedException(shape + " must have exactly one field set");
         }
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.apache.thrift.TFieldIdEnum;
@@ -178,7 +179,7 @@ public final class ByteCall implements Call {
 
     @Override
     public TBase<?, ?> arguments() throws TException {
-        return Structs.decode(bytes(), operation().arguments());
+        return decoding(() -> Structs.decode(bytes(), operation().arguments()));
     }
 
     @Override
@@ -209,23 +210,24 @@ public final class ByteCall implements Call {
 
     @Override
     public <T extends TBase<T, ?>> List<T> find(Class<T> type) throws TException {
-        return StructWalker.find(bytes(), operation().arguments(), type, scratch());
+        return decoding(() -> StructWalker.find(bytes(), operation().arguments(), type, scratch()));
     }
 
     @Override
     public <T extends TBase<T, ?>> Call map(Class<T> type, Mapper<T, T> mapper) throws TException {
-        return with(StructWalker.map(bytes(), operation().arguments(), type, mapper, scratch()));
+        return decoding(() -> with(StructWalker.map(bytes(), operation().arguments(), type, mapper, scratch())));
     }
 
     @Override
     public <T extends TBase<T, F>, F extends TFieldIdEnum> Call mapHaving(
             Class<T> type, Set<F> fields, Mapper<T, T> mapper) throws TException {
-        return with(StructWalker.mapHaving(bytes(), operation().arguments(), type, fields, mapper, scratch()));
+        return decoding(
+                () -> with(StructWalker.mapHaving(bytes(), operation().arguments(), type, fields, mapper, scratch())));
     }
 
     @Override
     public <T extends TBase<T, ?>> Call filter(Class<T> type, Filter<T> filter) throws TException {
-        return with(StructWalker.filter(bytes(), operation().arguments(), type, filter, scratch()));
+        return decoding(() -> with(StructWalker.filter(bytes(), operation().arguments(), type, filter, scratch())));
     }
 
     @Override
@@ -302,6 +304,15 @@ public final class ByteCall implements Call {
         return exchange.legs();
     }
 
+    /** Arguments that Hive's classes reject get the error that a metastore gives, whichever plugin looks first. */
+    private static <T> T decoding(Decoding<T> step) throws TException {
+        try {
+            return step.run();
+        } catch (Structs.Undecodable e) {
+            throw new TApplicationException(TApplicationException.PROTOCOL_ERROR, e.getMessage());
+        }
+    }
+
     private ByteCall with(Bytes changed) throws TException {
         return changed == bytes() ? this : with(Arguments.checked(operation(), changed, scratch()));
     }
@@ -312,5 +323,10 @@ public final class ByteCall implements Call {
 
     private Scratch scratch() {
         return exchange.scratch();
+    }
+
+    @FunctionalInterface
+    private interface Decoding<T> {
+        T run() throws TException;
     }
 }

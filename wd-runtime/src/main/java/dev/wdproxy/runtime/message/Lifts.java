@@ -4,12 +4,16 @@ import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Input;
 import dev.wdproxy.runtime.wire.Output;
 import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.spi.operation.Shape;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +42,10 @@ public final class Lifts {
         Output out = scratch.newOutput(arguments.size() + 16);
         out.writeFieldHeader(TType.STRUCT, 1);
         Input in = arguments.open();
+        Set<Field> absent = new LinkedHashSet<>(flat.arguments().fields());
         for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
             Field field = flat.arguments().field(in.readShort());
+            absent.remove(field);
             if (field == null) {
                 in.skip(type, 0);
             } else if (field.role() == Role.DATABASE) {
@@ -49,9 +55,23 @@ public final class Lifts {
                 in.copyElements(type, 1, out);
             }
         }
+        // A request without its names is unreadable, whereas the flat calls answer with an exception that they declare.
+        for (Field field : absent) {
+            if (field.type().wire() == TType.STRING) {
+                writeAbsent(flat, field, out);
+            }
+        }
         out.writeByte(TType.STOP);
         out.writeByte(TType.STOP);
         return out.finish();
+    }
+
+    private static void writeAbsent(Operation flat, Field field, Output out) throws CallRefusedException {
+        if (flat.action() == Action.GET_TABLE) {
+            throw new CallRefusedException(field.name() + " is null");
+        }
+        out.writeFieldHeader(TType.STRING, field.id());
+        out.writeString("");
     }
 
     /** A request has a field for the catalog, and Hive reads no marker in it. */

@@ -32,7 +32,7 @@ public final class Structs {
         try {
             struct.read(Transports.binaryReader(bytes));
         } catch (TProtocolException e) {
-            throw invalid(shape.name(), e);
+            throw new Undecodable(fault(shape.name(), e));
         }
         return struct;
     }
@@ -42,15 +42,15 @@ public final class Structs {
         try {
             struct.write(Transports.binaryWriter(output));
         } catch (TProtocolException e) {
-            throw invalid(struct.getClass().getSimpleName(), e);
+            throw new ProxyException(fault(struct.getClass().getSimpleName(), e));
         }
         return output.finish();
     }
 
     /** Thrift's message goes on to print the whole struct, which may be huge or hold secrets. */
-    private static ProxyException invalid(String struct, TProtocolException e) {
+    private static String fault(String struct, TProtocolException e) {
         String reason = String.valueOf(e.getMessage()).replaceFirst("(?s) Struct:(\\w+).*", " in $1");
-        return new ProxyException(struct + " is not valid: " + reason);
+        return struct + " is not valid: " + reason;
     }
 
     public static <F extends TFieldIdEnum> @Nullable Object get(TBase<?, F> struct, int id) {
@@ -70,6 +70,13 @@ public final class Structs {
                 throw new IllegalArgumentException(struct.getClass().getSimpleName() + " takes no such value");
             }
             struct.setFieldValue(field, value);
+        }
+    }
+
+    /** Hive's class rejects the bytes, as it does when a required field is missing. */
+    static final class Undecodable extends ProxyException {
+        Undecodable(String reason) {
+            super(reason);
         }
     }
 }

@@ -75,6 +75,13 @@ class ListenerTest {
     }
 
     @Test
+    void aFlatTableReadWithoutANameGetsAnExceptionThatItDeclares() throws Exception {
+        assertThatThrownBy(() -> proxy.rawClient().call("get_table", new byte[1]))
+                .isInstanceOf(MetaException.class)
+                .hasMessageContaining("dbname is null");
+    }
+
+    @Test
     void aMistakenCallGetsItsReasonAndKeepsItsConnection() throws Exception {
         RawClient client = proxy.rawClient();
         byte[] twice = {TType.STRING, 0, 1, 0, 0, 0, 1, 'a', TType.STRING, 0, 1, 0, 0, 0, 1, 'b', 0};
