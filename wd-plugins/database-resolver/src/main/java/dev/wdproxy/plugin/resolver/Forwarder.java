@@ -66,6 +66,9 @@ record Forwarder(Federation federation) implements Interceptor {
         }
         boolean isTransactionCall = call.operation().kind() == Kind.TRANSACTION && !Locks.handles(call.operation());
         if ((isTransactionCall || call.inTransaction()) && !owner.isPrimary()) {
+            if (call.operation().action() == Action.GET_VALID_WRITE_IDS) {
+                return ForeignWriteIds.answer(call, owner, chain);
+            }
             throw new CallRefusedException(
                     "transactions live on the primary, so this one cannot act on metastore " + owner);
         }

@@ -2,7 +2,6 @@ package dev.wdproxy.plugin.resolver;
 
 import dev.wdproxy.plugin.resolver.DatabaseResolver.LockRouting;
 import dev.wdproxy.spi.Call;
-import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.PluginContext;
@@ -51,13 +50,11 @@ final class Locks implements Interceptor {
     }
 
     @Override
-    public Reply intercept(Call call, Chain chain) throws TException {
-        for (LockComponent component : call.find(LockComponent.class)) {
-            // Hive would take it as part of the name, and the lock would exclude nobody.
-            if (component.getDbname().startsWith("@")) {
-                throw new CallRefusedException("locks know no catalogs: write the database's name without @catalog#");
-            }
-        }
+    public Reply intercept(Call marked, Chain chain) throws TException {
+        // Locks know no catalogs. Hive would take a marker as part of the name, and the lock would exclude nobody.
+        Call call = marked.edit(
+                LockComponent.class,
+                component -> component.setDbname(component.getDbname().replaceFirst("^@[^#]*#!?", "")));
         return switch (call.operation().action()) {
             case LOCK ->
                 routing == LockRouting.OWNER && !call.inTransaction() && writesOffPrimary(call)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;
+import dev.wdproxy.testkit.fake.ReceivedCall;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
@@ -23,6 +24,8 @@ import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.apache.hadoop.hive.metastore.api.UnlockRequest;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.protocol.TType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -35,7 +38,14 @@ class LocksTest {
 
     final FakeMetastore a = proxy.primary(
             "a", FakeMetastore.builder().database("main"), "access-control-type: READ_AND_WRITE_AND_CREATE");
-    final FakeMetastore b = proxy.federated("b", FakeMetastore.builder().database("sales"), WRITABLE);
+    final FakeMetastore b = proxy.federated(
+            "b",
+            FakeMetastore.builder()
+                    .database(
+                            "sales",
+                            sales -> sales.table("plain")
+                                    .table("acid", table -> table.parameter("transactional", "true"))),
+            WRITABLE);
 
     private static LockRequest lock(LockType type, String... databases) {
         List<LockComponent> components = new ArrayList<>();
@@ -126,14 +136,40 @@ class LocksTest {
         Iface client = proxy.client();
         AllocateTableWriteIdsRequest allocate = new AllocateTableWriteIdsRequest("b_sales", "t");
         allocate.setTxnIds(List.of(1L));
-        GetValidWriteIdsRequest snapshot = new GetValidWriteIdsRequest(List.of("b_sales.t"));
-        snapshot.setValidTxnList("1:9223372036854775807::");
 
         assertThatThrownBy(() -> client.allocate_table_write_ids(allocate))
                 .hasMessageContaining("transactions live on the primary");
-        assertThatThrownBy(() -> client.get_valid_write_ids(snapshot))
-                .hasMessageContaining("transactions live on the primary");
         assertThat(b.receivedCalls()).isEmpty();
+        assertThatThrownBy(() -> client.get_valid_write_ids(snapshotOf("b_sales.plain", "b_sales.acid")))
+                .hasMessageContainingAll("transactions live on the primary", "b_sales.acid");
+        assertThat(b.receivedCalls()).extracting(ReceivedCall::method).containsOnly("get_table_req");
+    }
+
+    @Test
+    void aFederatedTableThatIsNotTransactionalHasNoWriteIdsInAnySnapshot() throws Exception {
+        assertThat(proxy.client()
+                        .get_valid_write_ids(snapshotOf("b_sales.plain", "b_sales.missing"))
+                        .getTblValidWriteIds())
+                .extracting(ids -> ids.getFullTableName() + ":" + ids.getWriteIdHighWaterMark())
+                .containsExactly("b_sales.plain:0", "b_sales.missing:0");
+        assertThat(b.receivedCalls()).extracting(ReceivedCall::method).containsOnly("get_table_req");
+    }
+
+    private static GetValidWriteIdsRequest snapshotOf(String... tables) {
+        GetValidWriteIdsRequest snapshot = new GetValidWriteIdsRequest(List.of(tables));
+        snapshot.setValidTxnList("1:9223372036854775807::");
+        return snapshot;
+    }
+
+    @Test
+    void aRequestWithoutItsRequiredIdGetsTheErrorThatHiveGives() throws Exception {
+        byte[] emptyRequest = {TType.STRUCT, 0, 1, 0, 0};
+
+        assertThatThrownBy(() -> proxy.rawClient().call("unlock", emptyRequest))
+                .hasMessageContaining("Required field 'lockid'")
+                .isInstanceOfSatisfying(
+                        TApplicationException.class,
+                        e -> assertThat(e.getType()).isEqualTo(TApplicationException.PROTOCOL_ERROR));
     }
 
     @Test
@@ -167,7 +203,17 @@ class LocksTest {
         assertThatThrownBy(() -> client.lock(lock(LockType.EXCLUSIVE, "b_sales", "default")))
                 .hasMessageContaining("'a' does not have 'default'");
         assertThatThrownBy(() -> client.lock(lock(LockType.EXCLUSIVE, "@hive#b_hr")))
-                .hasMessageContaining("locks know no catalogs");
+                .hasMessageContaining("'b' does not have 'hr'");
+    }
+
+    @Test
+    void aLockWithACatalogMarkerExcludesOneWithout() throws Exception {
+        assertThat(proxy.client()
+                        .lock(lock(LockType.EXCLUSIVE, "@hive#b_sales"))
+                        .getState())
+                .isEqualTo(LockState.ACQUIRED);
+        assertThat(b.direct().lock(lock(LockType.EXCLUSIVE, "sales")).getState())
+                .isEqualTo(LockState.WAITING);
     }
 
     @Test
