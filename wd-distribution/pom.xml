@@ -12,6 +12,10 @@
   <artifactId>wd-distribution</artifactId>
   <description>The archive, the demo, end-to-end tests and benchmarks</description>
 
+  <properties>
+    <skipped.tags>full</skipped.tags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
@@ -169,6 +173,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <excludedGroups>${skipped.tags}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <!-- Long enough for the first run to download Hive and Spark. -->
@@ -199,4 +204,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the end-to-end tests that are tagged "full". Trino's need a JDK 25 in JAVA25_HOME. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <skipped.tags/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

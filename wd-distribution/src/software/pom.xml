@@ -10,6 +10,7 @@
   <description>
     Real servers and clients for the demo and the tests, one in each folder. They are no part of wd's build, whose
     library versions must not reach them. The harness runs "mvn compile" on a folder when it first needs it.
+    The folder "engines" is different: the harness compiles each of its files against the client that it drives.
   </description>
 
   <properties>

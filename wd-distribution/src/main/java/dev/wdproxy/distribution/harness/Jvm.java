@@ -32,6 +32,7 @@ public final class Jvm {
     private final List<String> options = new ArrayList<>(Loopback.JVM_OPTIONS);
     private final List<Path> classPath = new ArrayList<>();
     private final ProcessBuilder process = new ProcessBuilder();
+    private Path home = HOME;
 
     private Jvm() {}
 
@@ -50,10 +51,36 @@ public final class Jvm {
                 .classPath(software.classPath())
                 .classPath(List.of(Build.target().resolve("classes")))
                 .options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx2g")
+                // Or a cloud's library may ask the machine's metadata service who it is.
+                .environment("AWS_EC2_METADATA_DISABLED", "true")
+                .environment("NO_GCE_CHECK", "true")
                 .property("user.timezone", "UTC")
                 .property("log4j.configurationFile", Software.SOURCES.resolve("log4j2.properties"));
         OPENED_PACKAGES.forEach(name -> jvm.options("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         return jvm;
+    }
+
+    /** Uses another JDK than the one that runs this JVM. */
+    Jvm home(Path jdk) {
+        home = jdk;
+        return this;
+    }
+
+    /** Compiles a file against the class path so far, and adds its classes. */
+    Jvm compile(Path source, Path folder) throws IOException, InterruptedException {
+        Path classes = Files.createDirectories(folder.toAbsolutePath().resolve("classes"));
+        ProcessBuilder javac = new ProcessBuilder(
+                home.resolve("bin/javac").toString(),
+                "-J-XX:TieredStopAtLevel=1",
+                "-J-XX:+UseSerialGC",
+                "-proc:none",
+                "-cp",
+                joinedClassPath(),
+                "-d",
+                classes.toString(),
+                source.toString());
+        Child.run("Compiling " + source.getFileName(), javac, folder.resolve("javac.log"));
+        return classPath(List.of(classes));
     }
 
     public Jvm classPath(List<Path> entries) {
@@ -84,12 +111,16 @@ public final class Jvm {
     public Child start(String name, Path folder, String mainClass, List<String> arguments) throws IOException {
         Path temporary = Files.createDirectories(folder.toAbsolutePath().resolve("tmp"));
         List<String> command = new ArrayList<>();
-        command.add(HOME.resolve("bin/java").toString());
+        command.add(home.resolve("bin/java").toString());
         command.add("-Djava.io.tmpdir=" + temporary);
         command.addAll(options);
-        command.addAll(List.of("-cp", classPath.stream().map(Path::toString).collect(joining(File.pathSeparator))));
+        command.addAll(List.of("-cp", joinedClassPath()));
         command.addAll(List.of(Loopback.class.getName(), mainClass));
         command.addAll(arguments);
         return Child.start(name, process.command(command).directory(folder.toFile()), folder.resolve("log"));
+    }
+
+    private String joinedClassPath() {
+        return classPath.stream().map(Path::toString).collect(joining(File.pathSeparator));
     }
 }

@@ -2,11 +2,11 @@ package dev.wdproxy.distribution.harness;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
-/** Spark in local mode, with its built-in Hive client. */
+/** Spark in local mode, with its built-in Hive client, and with Iceberg on the same metastore as the catalog "ice". */
 public final class Spark {
+    static final Software ICEBERG = new Software("iceberg");
     private static final Software SOFTWARE = new Software("spark-3.5");
 
     private Spark() {}
@@ -19,7 +19,8 @@ public final class Spark {
     public static SqlSession start(String metastoreUri, Path folder, Map<String, String> settings)
             throws IOException, InterruptedException {
         Path home = folder.toAbsolutePath();
-        return new SqlSession(Jvm.of(SOFTWARE)
+        Jvm jvm = Jvm.of(SOFTWARE)
+                .classPath(ICEBERG.classPath())
                 .environment("SPARK_LOCAL_IP", Loopback.HOST)
                 .environment("SPARK_LOCAL_HOSTNAME", "localhost")
                 .property("spark.master", "local[1]")
@@ -28,7 +29,7 @@ public final class Spark {
                 .property("spark.sql.warehouse.dir", home.resolve("warehouse"))
                 .property("spark.hadoop.hive.exec.scratchdir", home.resolve("scratch"))
                 .property("spark.hadoop.hive.metastore.uris", metastoreUri)
-                .properties(settings)
-                .start("Spark", home, "SparkSqlServer", List.of()));
+                .properties(settings);
+        return SqlSession.start(jvm, "SparkEngine", home);
     }
 }

@@ -4,14 +4,12 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/**
- * A SQL engine in a child JVM. The engine logs "Serving SQL on port N.", accepts one connection, and answers each
- * serialized statement with a String[] of rows, or with a String that describes the failure.
- */
+/** A real client in a child JVM, where {@link EngineMain} passes each statement to its {@link Engine}. */
 public final class SqlSession implements AutoCloseable {
     private static final Pattern SERVING = Pattern.compile("Serving SQL on port (\\d+)\\.");
 
@@ -19,13 +17,28 @@ public final class SqlSession implements AutoCloseable {
     private final ObjectOutputStream out;
     private final ObjectInputStream in;
 
-    SqlSession(Child engine) throws IOException, InterruptedException {
+    private SqlSession(Child engine) throws IOException, InterruptedException {
         this.engine = engine;
         Socket socket =
                 Loopback.connect(Integer.parseInt(engine.awaitStart(SERVING).group(1)));
         socket.setSoTimeout(Math.toIntExact(Child.PATIENCE.toMillis()));
+        socket.setTcpNoDelay(true);
         out = new ObjectOutputStream(socket.getOutputStream());
         in = new ObjectInputStream(socket.getInputStream());
+    }
+
+    static SqlSession start(Jvm jvm, String engine, Path folder) throws IOException, InterruptedException {
+        return new SqlSession(jvm.compile(Software.SOURCES.resolve("engines/" + engine + ".java"), folder)
+                .start(engine, folder, EngineMain.class.getName(), List.of(engine)));
+    }
+
+    /** Points the client at a metastore, and away from the last. That is quicker than another JVM. */
+    public void connect(String metastoreUri) throws IOException, SQLException {
+        sql(EngineMain.CONNECT + metastoreUri);
+    }
+
+    public Child process() {
+        return engine;
     }
 
     /**
@@ -45,7 +58,7 @@ public final class SqlSession implements AutoCloseable {
         if (answer instanceof String[] rows) {
             return List.of(rows);
         }
-        throw new SQLException(answer.toString());
+        throw new SQLException(answer + "\nIn: " + statement);
     }
 
     @Override

@@ -1,0 +1,44 @@
+package dev.wdproxy.distribution.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Real clients beside {@link Spark}. Each waits for {@link SqlSession#connect}, and can move on to another metastore. */
+public final class Clients {
+    private Clients() {}
+
+    /** HiveMetaStoreClient. It has no SQL; HiveClientEngine lists the statements that stand for its methods. */
+    public static SqlSession hiveClient(String version, Path folder) throws IOException, InterruptedException {
+        return SqlSession.start(Jvm.of(new Software("hive-" + version)), "HiveClientEngine", folder);
+    }
+
+    /** Hive's command line. It answers only the queries that need no job. */
+    public static SqlSession hiveCli(String version, Path folder) throws IOException, InterruptedException {
+        Jvm jvm = Jvm.of(new Software("hive-cli-" + version)).property("user.home", folder.toAbsolutePath());
+        return SqlSession.start(jvm, "HiveCliEngine", folder);
+    }
+
+    /** Two Iceberg writers in a race; see IcebergRaceEngine. They use this release's client. */
+    public static SqlSession icebergRace(HiveRelease release, Path folder) throws IOException, InterruptedException {
+        Jvm jvm = Jvm.of(release.software()).classPath(Spark.ICEBERG.classPath());
+        return SqlSession.start(jvm, "IcebergRaceEngine", folder);
+    }
+
+    /** Flink's SQL on its Hive catalog, with no cluster to run jobs. */
+    public static SqlSession flink(Path folder) throws IOException, InterruptedException {
+        return SqlSession.start(Jvm.of(new Software("flink-1.20")), "FlinkEngine", folder);
+    }
+
+    /** Trino on one node. It can write a table's files but not read them, for lack of a file system for "file:". */
+    public static SqlSession trino(Path folder) throws IOException, InterruptedException {
+        String home = System.getenv("JAVA25_HOME");
+        if (home == null || !Files.isExecutable(Path.of(home, "bin", "javac"))) {
+            throw new IOException("Trino needs a JDK 25: set JAVA25_HOME to its folder");
+        }
+        Jvm jvm = Jvm.of(new Software("trino-476"))
+                .home(Path.of(home).toAbsolutePath())
+                .options("--add-modules=jdk.incubator.vector");
+        return SqlSession.start(jvm, "TrinoEngine", folder);
+    }
+}
