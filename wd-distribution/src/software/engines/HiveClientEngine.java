@@ -8,6 +8,7 @@ import java.util.function.Function;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.RetryingMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -32,12 +33,14 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /**
  * HiveMetaStoreClient, in source that compiles on Hive 2.3 to 4.1. A statement is "METHOD DATABASE TABLE VALUE...", as
- * far as the method needs them. Every table has the column "id" and is partitioned by "p".
+ * far as the method needs them. Every table has the column "id" and is partitioned by "p". After the
+ * statement "retrying", new connections use RetryingMetaStoreClient.
  */
 public final class HiveClientEngine implements Engine {
     private static final short ALL = -1;
 
     private IMetaStoreClient client;
+    private boolean retrying;
 
     @Override
     public void connect(String metastoreUri) throws Exception {
@@ -46,7 +49,7 @@ public final class HiveClientEngine implements Engine {
         }
         HiveConf conf = new HiveConf();
         conf.set("hive.metastore.uris", metastoreUri);
-        client = new HiveMetaStoreClient(conf);
+        client = retrying ? RetryingMetaStoreClient.getProxy(conf, false) : new HiveMetaStoreClient(conf);
     }
 
     @Override
@@ -56,6 +59,10 @@ public final class HiveClientEngine implements Engine {
         String table = words.size() > 2 ? words.get(2) : null;
         List<String> values = words.stream().skip(3).toList();
         return switch (words.get(0)) {
+            case "retrying" -> {
+                retrying = true;
+                yield List.of();
+            }
             case "getAllDatabases" -> client.getAllDatabases();
             case "getDatabases" -> client.getDatabases(db);
             case "getDatabase" -> List.of(client.getDatabase(db).getName());
