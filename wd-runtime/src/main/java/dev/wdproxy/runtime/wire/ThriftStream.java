@@ -89,7 +89,7 @@ public final class ThriftStream {
     private static byte[] binaryHeader(TMessage header) {
         byte[] name = header.name.getBytes(UTF_8);
         return ByteBuffer.allocate(name.length + 12)
-                .putInt(VERSION_1 | header.type)
+                .putInt(VERSION_1 | Byte.toUnsignedInt(header.type))
                 .putInt(name.length)
                 .put(name)
                 .putInt(header.seqid)

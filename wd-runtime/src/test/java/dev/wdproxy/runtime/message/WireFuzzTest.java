@@ -41,6 +41,16 @@ public class WireFuzzTest {
         assertThat(decoded).isGreaterThan(seeds.size() * 3 / 4);
     }
 
+    @Test
+    void aMessageTypeAbove127LeavesTheVersionWhole() throws Exception {
+        TMessage header = new TMessage("get_all_databases", (byte) 0xfa, 1);
+        try (Scratch scratch = new Scratch(SPACE)) {
+            byte[] message = written((byte) 0xc9, header, Bytes.of(new byte[] {0}), scratch);
+
+            assertThat(reading(message).readHeader()).isEqualTo(header);
+        }
+    }
+
     /** Jazzer calls this once, with the folder of its corpus. */
     public static void fuzzerInitialize(String[] arguments) throws Exception {
         for (byte[] seed : seeds()) {
