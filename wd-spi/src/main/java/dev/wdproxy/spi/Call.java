@@ -1,5 +1,6 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.Advanced.Audience;
 import dev.wdproxy.spi.connect.Abilities;
 import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.VersionChangedException;
@@ -19,43 +20,56 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call on its way to a metastore. Its names are canonical: trimmed and in lower case. The runtime implements it. Like
- * any {@link Message}, it is immutable, and safe on any thread until the call ends.
+ * One Thrift call on its way to a metastore. The database and table names in it are canonical: trimmed and in lower
+ * case.
+ *
+ * <p>Most plugins need only {@link #operation}, {@link #caller}, {@link #targets} and {@link #writes}. A <i>side
+ * call</i> is an extra call that a plugin makes through {@link Chain#client} while it handles the client's call.
+ *
+ * <p>The runtime implements it. Like any {@link Message}, it is immutable, and safe to use on any thread until the
+ * client's call ends.
  */
 public interface Call extends Message<Call> {
     @Override
     List<Target> targets();
 
+    /** Who is making the call. */
     Caller caller();
 
     /**
-     * Which generation the client speaks: what its call shows, or else what its connection has shown. A side call, and
-     * a call that was translated to another method, report the client's original call.
+     * Whether the client is Hive 4's or an older one, as far as this call or earlier calls on its connection have
+     * shown. A side call, and a call that was translated to another method, report the client's original call.
      */
     ClientGeneration clientGeneration();
 
-    /** What the client had set with {@code setMetaConf} when it made the call. */
+    /** The settings that the client had made with {@code setMetaConf} before this call. */
     Map<String, String> metaConf();
 
-    /** Where it is going: empty ahead of the router, and present from {@link Stage#GUARD} on. */
+    /** The metastore that this call goes to. It is empty before the router, and present from {@link Stage#GUARD} on. */
     Optional<Metastore> metastore();
 
     /**
-     * The catalog that it concerns. If it names none, that is {@link Target#DEFAULT_CATALOG}, or the server's own default
-     * once the call is made {@link #assuming(Abilities) assuming} a server.
+     * The catalog that this call is about. If the call names none, this is {@link Target#DEFAULT_CATALOG}, or the
+     * server's default catalog after {@link #assuming(Abilities)}.
      */
     String catalog();
 
-    /** Whether it says which catalog. If not, a metastore takes its own default, which need not be {@code hive}. */
+    /**
+     * True if the call names a catalog. Otherwise the metastore uses its own default, which need not be {@code hive}.
+     */
     boolean namesCatalog();
 
-    /** A target's database for a flat side call, which the metastore then looks for in the same catalog as for this one. */
+    /**
+     * The database name to pass to a side call that has no catalog parameter, such as {@code get_database}, so that the
+     * metastore looks in the same catalog as for this call. It is {@code @catalog#database} if this call names a
+     * catalog, and the plain name otherwise.
+     */
     default String markedDatabase(Target target) {
         return namesCatalog() ? "@" + target.catalog() + "#" + target.database() : target.database();
     }
 
     /**
-     * A side call's request for one of this call's tables, in the catalog where the metastore looks for it.
+     * Builds the request with which a side call fetches one of this call's tables, from the same catalog as this call.
      *
      * @throws NullPointerException if the target is not a table
      */
@@ -64,116 +78,149 @@ public interface Call extends Message<Call> {
                 namesCatalog() ? target.catalog() : null, target.database(), Objects.requireNonNull(target.table()));
     }
 
-    /** Whether it can change anything but transactions and read locks: a write, an admin call or a lock for writing. */
+    /**
+     * True for a write, an admin call or a request for a write lock. False for reads, read locks and calls that only
+     * manage transactions.
+     */
     boolean writes();
 
-    /** Whether it writes something that is not among its {@link #targets}. Every admin call does. */
+    /** True if the call writes something that is not among its {@link #targets}. That includes every admin call. */
     boolean writesUnnamed();
 
-    /** Whether it carries a transaction's id or snapshot. */
+    /** True if the call carries a transaction id or a transaction snapshot. */
     boolean inTransaction();
 
-    /** The formats of the partition expressions that it carries. A server is sent only those that it reads. */
+    /** The formats of the partition expressions in this call. wd sends a server only formats that it can read. */
+    @Advanced(Audience.TRANSLATOR)
     Set<ExpressionFormat> expressionFormats();
 
     /**
-     * Whether the client's call that this is, or is made for, is a read. If not, a guard or wd itself is about to act
-     * on the answer, so it must not come from a cache or a replica.
+     * True if the client's original call is a read. A side call reports the call that caused it. If this is false, a
+     * guard or wd itself is about to act on the reply, so the reply must not come from a cache or a replica.
      */
     boolean servesRead();
 
-    /** A listing's pattern over databases, without its catalog; empty if it asks for all. */
+    /** The database pattern of a listing, without its catalog. It is empty if the listing asks for all databases. */
     Optional<String> databasePattern();
 
-    /** This listing with another pattern, in the same catalog. One that has no pattern is returned as it is. */
+    /**
+     * A copy of this listing with another database pattern, in the same catalog. A call that has no pattern is returned
+     * unchanged.
+     */
+    @Advanced(Audience.ROUTER)
     Call withDatabasePattern(String pattern) throws TException;
 
-    /** A copy of the arguments, as Hive's struct for them, such as {@code get_table_req_args}. */
+    /** A copy of the arguments, as Hive's generated struct, such as {@code get_table_req_args}. */
     TBase<?, ?> arguments() throws TException;
 
-    /** A call with the same caller and metastore, of the operation that these arguments belong to. */
+    /**
+     * A call with other arguments, and the same caller and metastore. The class of the arguments decides its operation.
+     */
     Call withArguments(TBase<?, ?> arguments) throws TException;
 
-    /** The same for arguments that are not in Hive's classes. They are checked as a client's are. */
+    /**
+     * Like {@link #withArguments(TBase)}, for arguments that Hive's classes cannot represent. They are validated like a
+     * client's.
+     */
+    @Advanced(Audience.TRANSLATOR)
     Call withArguments(Operation operation, RawStruct arguments) throws TException;
 
     /**
-     * Routes this call. For the router.
+     * A copy of this call that is routed to a metastore.
      *
-     * @throws IllegalStateException if it has a metastore already, whose guards the new one would have skipped
+     * @throws IllegalStateException if the call is already routed, since it could then bypass the new metastore's
+     *     guards
      */
+    @Advanced(Audience.ROUTER)
     Call to(Metastore metastore);
 
     /**
-     * This call, sent to another endpoint of its metastore. Side calls made from it go there too.
+     * A copy of this call that goes to another endpoint of its metastore, such as a replica. Its side calls go there
+     * too.
      *
-     * @throws IllegalArgumentException if the endpoint is another metastore's
+     * @throws IllegalArgumentException if the endpoint belongs to another metastore
      */
     Call via(Endpoint endpoint);
 
     /**
-     * This call, with some databases left out of its {@link #targets}. For the router, when a call carries another
-     * metastore's names that have passed that one's guards.
+     * A copy of this call whose {@link #targets} omit some databases. The router uses it when a call also names
+     * databases of another metastore, and that metastore's guards have already allowed them.
      */
+    @Advanced(Audience.ROUTER)
     Call excusing(Set<String> foreignDatabases);
 
-    /** This read, as one that a decision rests on: no cache, replica or filter may answer in the metastore's place. */
+    /**
+     * A copy of this read that must be answered by the metastore itself: not by a cache, a replica or a filter. Use it
+     * when a decision depends on the reply.
+     */
     Call authoritative();
 
+    /** True if the call was marked {@link #authoritative}. */
     boolean isAuthoritative();
 
     /**
-     * This call and those made from it, answered only by a server of that version, or else a {@link
-     * VersionChangedException}. No write or partition expression is sent to another.
+     * A copy of this call that requires a server of the given version, as do the calls derived from it. If the server
+     * has another version, the call fails with {@link VersionChangedException}. A write or a partition expression is
+     * never sent to such a server.
      */
+    @Advanced(Audience.TRANSLATOR)
     Call assuming(HiveVersion version);
 
     /**
-     * The same for a server's version, features and default catalog, as {@link Chain#abilities} gave them. Those of its
-     * {@link #targets} that name no catalog are then in that one.
+     * Like {@link #assuming(HiveVersion)}, but requires the version, features and default catalog that
+     * {@link Chain#abilities} returned. {@link #targets} that name no catalog are then reported in that default
+     * catalog.
      */
     Call assuming(Abilities server);
 
-    /** This call, given up as unavailable if its metastore has not answered within that time from now. */
+    /**
+     * A copy of this call that fails as unavailable if its metastore has not answered in time. The time counts from
+     * now.
+     */
     Call withTimeout(Duration timeout);
 
-    /** Whether it was given a {@link #withTimeout timeout}, which any wait on its way uses up. */
+    /**
+     * True if the call has a {@link #withTimeout timeout}. Any time that an interceptor spends waiting counts against
+     * it.
+     */
     boolean hasTimeout();
 
     /**
-     * A reply made here, for an interceptor that answers without proceeding.
+     * Builds a reply, for an interceptor that answers the call itself instead of proceeding.
      *
-     * @param value what the method of {@code Iface} would return; null if that is nothing
+     * @param value what the method of {@code Iface} would return, or null for a void method
      */
     Reply reply(@Nullable Object value) throws TException;
 
-    /** A reply made here from a result struct, which may hold parts of replies to other operations. */
+    /** Builds a reply from a raw result struct, which may contain parts of replies to other operations. */
+    @Advanced(Audience.TRANSLATOR)
     Reply replyWith(RawStruct result) throws TException;
 
     /**
-     * An earlier reply, given again. Nothing is copied.
+     * Builds a reply from a snapshot of an earlier one, as a cache does. Nothing is copied.
      *
-     * @throws IllegalArgumentException unless the snapshot is of a reply to this operation
+     * @throws IllegalArgumentException if the snapshot is not of a reply to the same operation
      */
     Reply replyWith(Snapshot reply) throws TException;
 
-    /** The reply of a listing that finds nothing, whichever struct this method wraps its list in. */
+    /** Builds the reply of a listing that finds nothing, in whichever struct this method wraps its list. */
     Reply emptyListing() throws TException;
 
     /**
-     * Answers as a metastore does when the object does not exist: it throws the exception that this method declares for
-     * that, or gives an empty list.
+     * Answers as a metastore does when an object does not exist. Depending on the method, this throws the exception
+     * that the method declares for that case, or returns an empty list.
      */
     Reply notFound(Target missing) throws TException;
 
     /**
-     * Counts heap that a plugin is about to use for this call, until the reservation is closed or the client's call ends.
-     * A small amount is granted at once. A large one may wait for other calls, so hold no lock that they could need.
+     * Reserves heap that a plugin is about to use for this call. It counts against wd's memory budget until the
+     * reservation is closed or the client's call ends. A small amount is granted at once. A large one may wait for
+     * other calls to end, so do not hold a lock that they could need.
      *
-     * @throws ProxyException if the call would hold more than one may, or has waited too long
+     * @throws ProxyException if the call would exceed the limit for one call, or the wait timed out
      */
     Reservation reserve(long bytes) throws ProxyException;
 
-    /** The metastores that the client's call has reached so far, side calls included. For observers. */
+    /** The requests to metastores that the client's call has caused so far, including side calls. For observers. */
     List<Leg> legs();
 }

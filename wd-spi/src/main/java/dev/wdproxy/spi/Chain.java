@@ -1,5 +1,6 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.Advanced.Audience;
 import dev.wdproxy.spi.connect.Abilities;
 import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.operation.HiveVersion;
@@ -10,39 +11,49 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
 
 /**
- * The rest of the chain, as one interceptor sees it. The runtime implements it; it is safe on any thread. Pass it only
- * the intercepted call, or one made from it, and only until the client's call ends.
+ * The interceptors that follow the current one, and finally the metastore. Most plugins need only {@link #proceed}, and
+ * {@link #client} for side calls.
+ *
+ * <p>The runtime implements it, and it is safe to use on any thread. Pass it only the intercepted call or a call
+ * derived from that one, and only until the client's call ends.
  */
 public interface Chain {
     /**
-     * Passes a call on, and waits for the whole reply. The call may be of another operation than the one intercepted.
+     * Passes a call to the next interceptor, and waits for the complete reply. The call may be of another operation
+     * than the intercepted one.
      *
-     * @throws TException the metastore's own exception, as Hive's class; or a {@link ProxyException}
+     * @throws TException the metastore's own exception, as Hive's class, or a {@link ProxyException}
      */
     Reply proceed(Call call) throws TException;
 
-    /** A client for side calls. They run through the rest of the chain, with that call's caller and metastore. */
+    /**
+     * A client for side calls: extra calls that an interceptor makes while it handles a call. They run through the rest
+     * of the chain, with the caller and the metastore of the given call.
+     */
     ThriftHiveMetastore.Iface client(Call call);
 
     /**
-     * A client that reads any metastore, in its own names, as that call's caller would see it: the reads start at that
-     * metastore's guards. It refuses everything but reads. For interceptors ahead of the guards.
+     * A read-only client of any metastore, for interceptors that run before the guards. It uses the metastore's own
+     * database names. Its calls pass that metastore's guards as the given call's caller, so it sees what that caller
+     * may see.
      */
     ThriftHiveMetastore.Iface reader(Call call, Metastore metastore);
 
     /**
-     * Passes calls on side by side, and waits for each until it ends or its {@link Call#withTimeout timeout} passes.
+     * Passes several calls on in parallel, and waits until each has ended or its {@link Call#withTimeout timeout} has
+     * passed.
      *
-     * @return one answer a call, in the same order
+     * @return one answer for each call, in the same order
      */
+    @Advanced(Audience.ROUTER)
     List<Answer> fanOut(List<Call> calls);
 
     /**
-     * Starts work on another thread. The work gets a copy of a read, with the same caller, metastore and endpoint, and no
-     * timeout. It may pass that copy to this chain, and use the replies, until it returns, even if the client's call has
-     * ended by then.
+     * Runs work on another thread, where it may outlast the client's call. The work receives a copy of the read, with
+     * the same caller, metastore and endpoint, and no timeout. Until it returns, it may pass that copy to this chain
+     * and use the replies.
      *
-     * @return what ends with the work, and holds what it threw
+     * @return a future that completes when the work ends, and holds any exception that it threw
      * @throws IllegalArgumentException if the call is not a read
      */
     default Future<?> inBackground(Call read, Consumer<Call> work) throws TException {
@@ -50,55 +61,64 @@ public interface Chain {
     }
 
     /**
-     * Asks the guards whether they would let a call through, without sending it. For interceptors ahead of the guards.
+     * Asks the guards whether they would allow a call, without sending it. For interceptors that run before the guards.
      *
-     * @throws TException what a guard threw, if one would not
+     * @throws TException the exception with which a guard refuses the call
      */
     void check(Call call) throws TException;
 
     /**
-     * The version of Hive at the endpoint that a routed call would reach. It is remembered until a connection there
-     * fails, so this seldom waits. Send what depends on it {@link Call#assuming} it. For a call that already
-     * assumes one, it is that one, so that a change is reported to whoever assumed it first.
+     * The Hive version of the endpoint that a routed call would reach. It is cached until a connection to that endpoint
+     * fails, so this seldom blocks.
      *
-     * @throws MetastoreUnavailableException if it has to be found out, and cannot be
+     * <p>Mark any call that depends on the result with {@link Call#assuming(HiveVersion)}. If the given call already
+     * assumes a version, that version is returned, so that a change is reported to the interceptor that assumed it
+     * first.
+     *
+     * @throws MetastoreUnavailableException if the version is not cached and the metastore cannot be asked
      */
+    @Advanced({Audience.ROUTER, Audience.TRANSLATOR})
     HiveVersion version(Call call) throws TException;
 
     /**
-     * What the server that a routed call would reach can do. It is remembered as the {@link #version} is, and says more
-     * of a vendor's build. Send what depends on it {@link Call#assuming(Abilities) assuming} it.
+     * What the server that a routed call would reach supports. It is cached like the {@link #version}, and describes a
+     * vendor's build more exactly. Mark any call that depends on the result with {@link Call#assuming(Abilities)}.
      *
-     * @throws VersionChangedException if the call already assumes another server
-     * @throws MetastoreUnavailableException if it has to be found out, and cannot be
+     * @throws VersionChangedException if the call already assumes a different server
+     * @throws MetastoreUnavailableException if the result is not cached and the metastore cannot be asked
      */
     default Abilities abilities(Call call) throws TException {
         return Abilities.of(version(call));
     }
 
     /**
-     * The lock that a routed call names by its id, or else the locks of the transactions that it names. What this chain
-     * has granted costs no exchange. Anything else costs one listing, past all guards, which they then share. A call
-     * about a lock that this listing lacks is answered without the metastore, which might have granted it since.
+     * Looks up what a routed call's lock id refers to, or else the locks of the transactions that the call names.
      *
-     * @throws TException if the metastore does not list its locks
+     * <p>Locks that were granted through this chain are known without a request. For any other, wd lists the
+     * metastore's locks once, bypassing the guards, and all guards share the result. If the lock is not in that list,
+     * wd answers the call itself and does not forward it, because the metastore might have granted that id in the
+     * meantime.
+     *
+     * @throws TException if the metastore fails to list its locks
      */
     default HeldLocks.Found heldLocks(Call call) throws TException {
         throw new ProxyException("this chain cannot tell what a lock's id stands for");
     }
 
     /**
-     * Whether {@link #heldLocks} has, without asking, every lock of the transactions that a routed call names. If not, a
-     * client may have taken more through another replica of wd.
+     * True if {@link #heldLocks} knows every lock of the transactions that a routed call names, without asking the
+     * metastore. If false, the client may have taken more locks through another replica of wd.
      */
+    @Advanced(Audience.ROUTER)
     default boolean knowsAllLocks(Call call) throws TException {
         return false;
     }
 
-    /** How one call of a fan-out ended. The runtime implements it. */
+    /** The result of one call of a {@link Chain#fanOut}. The runtime implements it. */
+    @Advanced(Audience.ROUTER)
     @FunctionalInterface
     interface Answer {
-        /** The reply, or else throws what {@link Chain#proceed} would have. */
+        /** Returns the reply, or throws what {@link Chain#proceed} would have thrown. */
         Reply get() throws TException;
     }
 }

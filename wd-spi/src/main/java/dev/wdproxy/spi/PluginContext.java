@@ -1,5 +1,6 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.Advanced.Audience;
 import dev.wdproxy.spi.config.HiveSettings;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.connect.ClientLayer;
@@ -31,27 +32,42 @@ import javax.net.ssl.SSLEngine;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 
 /**
- * What one plugin is offered. The runtime implements it. Read keys and register things within
- * {@link Plugin#configure}, on its thread; registering later throws {@link IllegalStateException}. The services that it
- * hands out may be kept, and used from any thread once the start hooks run.
+ * A plugin's access to wd: it reads configuration, registers interceptors and hooks, and provides shared services.
+ *
+ * <p>Most plugins need only {@link #config}, {@link #intercept(Stage, Action, Interceptor) intercept}, {@link #onStart}
+ * and {@link #onClose}. Members marked {@link Advanced} are for routers and translators.
+ *
+ * <p>The runtime implements it. Read keys and register everything inside {@link Plugin#configure}, on the thread that
+ * calls it; registering later throws {@link IllegalStateException}. You may keep the objects that it returns, and use
+ * them from any thread once the start hooks run.
  */
 public interface PluginContext {
-    /** The primary, if there is one, and then the others in the order of the federation file. */
+    /** All metastores: first the primary, if there is one, then the others in the order of the federation file. */
     List<Metastore> metastores();
 
-    /** The names of the federation file's entries that were deleted through the admin API. Keys may still name them. */
+    /**
+     * The names of metastores that are in the federation file but were deleted through the admin API. Your plugin's
+     * keys may still refer to them, so do not report such a name as a mistake.
+     */
     Set<String> removedMetastores();
 
     /**
-     * Where a metastore's entry leads: its addresses, and what plugins add with {@link #leadsTo}. What a plugin keeps
-     * about a metastore holds only while this text stays the same. It is complete once every plugin is configured, and is
-     * for comparing, not for showing.
+     * A text that identifies the real metastore behind an entry: its addresses, plus whatever plugins passed to
+     * {@link #leadsTo}. If it changes, the entry points to another metastore, so discard what you cached about the old
+     * one.
+     *
+     * <p>It is complete once every plugin is configured. Use it for comparison only; do not display it.
      */
     String servers(Metastore metastore);
 
     /**
-     * For a plugin that dials a metastore or answers for it: the part of its keys that decides which metastore that is.
-     * Without this, a change to any of its keys in the entry makes it another, whose names wd does not know.
+     * Declares which of this plugin's settings identify the real metastore, such as an account and a region. Call it if
+     * the plugin opens the metastore's connections or answers in its place.
+     *
+     * <p>Without it, wd treats a change to any of this plugin's keys in the entry as a move to another metastore, and
+     * forgets the database names that it knew there.
+     *
+     * @param place the values of those settings, as one text
      */
     void leadsTo(Metastore metastore, String place);
 
@@ -64,7 +80,7 @@ public interface PluginContext {
     /** The server file's {@code configuration-properties}. */
     HiveSettings hiveSettings();
 
-    /** One entry's own {@code configuration-properties}, without the server file's. */
+    /** The {@code configuration-properties} of one metastore's entry. The server file's are not merged in. */
     HiveSettings hiveSettings(Metastore metastore);
 
     /** Short for {@code settings().get(key, type)}. */
@@ -72,160 +88,227 @@ public interface PluginContext {
         return settings().get(key, type);
     }
 
-    /** Adds a link to the chain of every operation. */
+    /** Registers an interceptor for every operation. */
     default void intercept(Stage stage, Interceptor interceptor) {
         intercept(stage, operation -> true, interceptor);
     }
 
-    /** Adds a link to the chains of some operations; the others pay nothing. The predicate's answers are kept. */
+    /**
+     * Registers an interceptor for the operations that match a predicate. Other operations skip it at no cost. The
+     * runtime caches the predicate's answers.
+     */
     void intercept(Stage stage, Predicate<Operation> operations, Interceptor interceptor);
 
-    /** Hears of each message that is turned away ahead of the chain, before its client does. A throw is logged. */
+    /**
+     * Registers an observer for messages that wd rejects before they reach the chain, such as malformed or oversized
+     * ones. It runs before the client gets the error. If it throws, the exception is logged.
+     */
     void onRejection(Consumer<Rejection> observer);
 
-    /** Adds a link to the chains of the methods that carry an action. */
+    /** Registers an interceptor for all Thrift methods that perform an action. */
     default void intercept(Stage stage, Action action, Interceptor interceptor) {
         intercept(stage, operation -> operation.action() == action, interceptor);
     }
 
-    /** Adds a link to the chains of the methods that a class overrides. Its instances all get the same shared object. */
+    /**
+     * Registers an interceptor for the Thrift methods that a class overrides.
+     *
+     * @param shared passed to every instance of the class
+     */
     <S> void intercept(Stage stage, Class<? extends TypedInterceptor<S>> typed, S shared);
 
-    /** Adds the one link in {@link Stage#ROUTE} that picks metastores. Without it, every call goes to the primary. */
+    /**
+     * Registers the router: the one interceptor in {@link Stage#ROUTE} that picks metastores. Without a router, every
+     * call goes to the primary.
+     *
+     * @param owners tells other plugins, through {@link #owners}, which metastore owns a database
+     */
+    @Advanced(Audience.ROUTER)
     void route(Interceptor router, Owners owners);
 
-    /** Adds a router that cannot say where a name leads, so that whoever asks {@link #owners} gets an error. */
+    /**
+     * Registers a router that cannot tell which metastore owns a database. A look-up through {@link #owners} then
+     * fails.
+     */
+    @Advanced(Audience.ROUTER)
     default void route(Interceptor router) {
         route(router, (catalog, name) -> {
             throw new ProxyException("the router does not say which metastore owns a database");
         });
     }
 
-    /** Where the router sends clients' names; without one, to the primary. It answers once the start hooks run. */
+    /**
+     * Looks up which metastore the router picks for a client's database name. Without a router, that is always the
+     * primary. Use the result only once the start hooks run.
+     */
     Owners owners();
 
-    /** Declares that this plugin decides which writes are allowed. Unless one does, the runtime forwards none. */
+    /**
+     * Declares that this plugin decides which writes are allowed. If no plugin declares that, wd refuses all writes.
+     */
     void actAsWritePolicy();
 
-    /** Has this plugin asked before another issues a credential, which no guard would see. */
+    /**
+     * Registers a check that other plugins run before they issue a credential to a user. Guards never see such
+     * requests, so this is how a guard keeps out a user who has no access at all.
+     */
     void addUserCheck(UserCheck check);
 
-    /** All plugins' checks as one. It is complete once the start hooks run. */
+    /** The user checks of all plugins, combined. It is complete once the start hooks run. */
     UserCheck userCheck();
 
     /**
-     * A caller as the runtime would name it, such as one that is {@link Caller#actingFor acting for} another user. It
-     * answers once the start hooks run, and may block.
+     * Resolves a caller's identity as the runtime does for a call, for example when a service is
+     * {@link Caller#actingFor acting for} another user. Call it only once the start hooks run. It may block.
      *
-     * @throws CallRefusedException if the runtime would refuse its calls
+     * @throws CallRefusedException if the runtime would refuse this caller's calls
      */
     Caller identify(Caller shown) throws ProxyException;
 
     /**
-     * Declares that a metastore sees wd's identity in place of the caller's. The runtime then sends it no {@code
-     * set_ugi}, and makes the checks that Hive makes on the user of a connection.
+     * Declares that a metastore sees wd's own identity instead of the caller's. The runtime then does not send it
+     * {@code set_ugi}, and itself makes the checks that Hive would make on a connection's user.
      */
     void reachAsWd(Metastore metastore);
 
-    /** Adds a layer to a metastore's naming. In the plugins' order, each lies nearer the client than the last. */
+    /**
+     * Adds a layer of database renaming for a metastore. Layers stack in plugin order: each is closer to the client
+     * than the one before.
+     */
     void addNaming(Metastore metastore, Naming layer);
 
-    /** All layers of a metastore's naming as one. It is complete once the start hooks run. */
+    /** All renaming layers of a metastore, combined. It is complete once the start hooks run. */
     Naming naming(Metastore metastore);
 
     /**
-     * Declares that this plugin's guards let every caller write every database and table of a metastore. Otherwise a
-     * guard that sees drops is taken to protect something there, and wd reads whose folders that metastore has.
+     * Declares that this plugin's guards let every caller write to every database and table of a metastore.
+     *
+     * <p>Otherwise wd assumes that a guard which intercepts drops protects something there, and reads the locations of
+     * that metastore's databases and tables in order to check the locations that clients set.
      */
     default void leaveUnrestricted(Metastore metastore) {}
 
-    /** Has all connections to a metastore opened by this dialer. A second one for a metastore stops the start. */
+    /**
+     * Sets the dialer that opens all connections to a metastore. If a metastore gets two dialers, wd does not start.
+     */
     void dialWith(Metastore metastore, Dialer dialer);
 
-    /** Adds a layer to all connections to a metastore. A second one at a level stops the start. */
+    /**
+     * Adds a transport layer, such as TLS or SASL, to all connections to a metastore. If a level gets two layers, wd
+     * does not start.
+     */
     void addLayer(Metastore metastore, Level level, MetastoreLayer layer);
 
     /**
-     * Adds a layer to all connections to the Thrift port. A second one at a level stops the start.
+     * Adds a transport layer, such as TLS or SASL, to all connections to the Thrift port. If a level gets two layers,
+     * wd does not start.
      *
-     * @param terms what it asks of clients, such as {@code TLS with a client certificate}. It is shown in the log. When a
-     *     reload changes it, connections that came in on the old terms are closed
+     * @param terms what the layer requires of clients, such as {@code TLS with a client certificate}. It appears in the
+     *     log. If a reload changes this text, wd closes the connections that were accepted under the old one
      */
     void addLayer(Level level, String terms, ClientLayer layer);
 
-    /** Gives a metastore another set of servers. They are reached with its dialer and its settings, and take the place of a provided endpoint of that name. */
+    /**
+     * Adds a named set of servers to a metastore, such as read replicas. wd connects to them with the metastore's
+     * dialer and settings. They replace a {@link #provide provided} endpoint of the same name.
+     */
     Endpoint addEndpoint(Metastore metastore, String name, MetastoreUris uris);
 
     /**
-     * Has a provider answer for an endpoint. {@link Endpoint#MAIN} stands in place of {@code remote-meta-store-uris}. Any
-     * other stops the start unless a later plugin asks for it with {@link #providedEndpoint}, or replaces it.
+     * Registers a provider that answers calls for an endpoint, instead of a Thrift server.
+     *
+     * @param name {@link Endpoint#MAIN} to take the place of {@code remote-meta-store-uris}. With any other name, wd
+     *     starts only if a later plugin gets the endpoint with {@link #providedEndpoint}, or replaces it
      */
     void provide(Metastore metastore, String name, Provider provider);
 
-    /** An endpoint that an earlier plugin has provided, for a plugin that will send calls to it. */
+    /** Looks up an endpoint that an earlier plugin {@link #provide provided}, in order to send calls to it. */
     Optional<Endpoint> providedEndpoint(Metastore metastore, String name);
 
     /**
-     * A client for this plugin's own questions to a metastore, outside any call and in the metastore's own names. It
-     * starts behind the guards, so it refuses everything but reads. They are {@link Call#authoritative}.
+     * A read-only client of one metastore, for this plugin's own use outside any call. It uses the metastore's own
+     * database names. Its calls skip the guards, which is why it refuses everything but reads. They are
+     * {@link Call#authoritative}.
      */
     ThriftHiveMetastore.Iface reader(Metastore metastore, Duration timeout);
 
     /**
-     * This plugin's part of the state store. Each of its failures is a {@link dev.wdproxy.spi.state.StateStoreException}.
-     * If it is asked for within {@link Plugin#configure}, wd starts only with a store that it can write. A plugin that can
-     * do without asks in a start hook.
+     * This plugin's namespace in the state store. Its methods report every failure as a
+     * {@link dev.wdproxy.spi.state.StateStoreException}.
+     *
+     * <p>If you call this inside {@link Plugin#configure}, wd starts only if the store is writable. If your plugin can
+     * work without the store, call it in a start hook instead.
      */
     StateStore state();
 
     /**
-     * A counter that observers export. It keeps its values when the configuration changes. A name with dots is a full
-     * one; any other is put under wd's prefix.
+     * Creates a counter, which plugins such as {@code metrics} export. It keeps its values across reloads.
+     *
+     * @param name used as it is if it contains a dot; otherwise wd's prefix is added
      */
     Counter counter(String name, String help, String... labels);
 
     /**
-     * An object that outlives changes of configuration: made on first use, and handed out again for an equal key. If it
-     * is {@link AutoCloseable}, it is closed once no chain that asked for it is left.
+     * Returns an object that survives reloads, such as a cache. The factory creates it on first use, and an equal key
+     * returns the same object afterwards. If it is {@link AutoCloseable}, it is closed when the last chain that asked
+     * for it closes.
      */
     <T> T retained(Object key, Class<T> type, Supplier<T> factory);
 
     /**
-     * A new, empty reservation for heap that this plugin keeps between calls. Ask at any time, on any thread. It outlasts
-     * changes of configuration, and ends when it is closed or is no longer reachable: keep it beside what it counts.
+     * Creates an empty reservation, to count heap that this plugin keeps between calls against wd's memory budget. You
+     * may call this at any time, on any thread.
+     *
+     * <p>The reservation survives reloads. It is released when it is closed or garbage-collected, so keep it in the
+     * same object as the data that it counts.
      */
     Reservation reservation();
 
-    /** How wd is doing. It has figures once the start hooks run. */
+    /** wd's current status, such as its connections, counters and last reload. It has data once the start hooks run. */
     RuntimeStatus status();
 
-    /** Serves a path, such as {@code /metrics}, on the HTTP port. A second route for a path stops the start. */
+    /** Serves a path, such as {@code /metrics}, on the HTTP port. If a path gets two routes, wd does not start. */
     void serve(String path, Route.Access access, Route route);
 
     /**
-     * Has an HTTP port speak TLS, with a new server-side engine for each connection. A second call for a port stops the
-     * start. Whether a port speaks TLS changes only with a restart; the engines are those of the latest chain with any.
+     * Turns on TLS for an HTTP port. If this is called twice for a port, wd does not start.
+     *
+     * <p>Turning TLS on or off takes a restart. After a reload, the port uses the supplier of the newest chain that has
+     * one.
+     *
+     * @param engines creates a server-side engine for each connection
      */
     void secure(WebPort port, Supplier<SSLEngine> engines);
 
-    /** Runs a task again and again, with a pause before each run, from the start until this chain is closed. A throw is logged. */
+    /**
+     * Runs a task repeatedly, from the chain's start until it closes. If the task throws, the exception is logged.
+     *
+     * @param pause the delay before each run, including the first
+     */
     void every(Duration pause, Runnable task);
 
-    /** Has {@code wd explain} cite this plugin's rules. */
+    /** Registers an explainer, which lists this plugin's rules in the output of {@code wd explain}. */
     void explain(Explainer explainer);
 
-    /** Has {@code wd check --connect} show this plugin the databases that exist. */
+    /** Registers a surveyor, to which {@code wd check --connect} passes the databases that exist. */
     void survey(Surveyor surveyor);
 
     /**
-     * Runs for {@code wd check}, in place of the start hooks, to {@link Settings#reject} what they would. A live wd may be
-     * using the same files, so it must create, change and connect to nothing.
+     * Registers a hook that {@code wd check} runs instead of the start hooks. Use {@link Settings#reject} in it to
+     * report what would make a start hook fail. A running wd may be using the same files, so the hook must not create
+     * or change anything, or open a connection.
      */
     void onCheck(Runnable hook);
 
-    /** Runs after every plugin is configured and before any call, in the plugins' order. A throw stops the start. */
+    /**
+     * Registers a hook that runs after all plugins are configured and before the first call. Hooks run in plugin order.
+     * If one throws, wd does not start, or a reload keeps the old chain.
+     */
     void onStart(Runnable hook);
 
-    /** Runs when this chain's last call has ended, or its start has failed; in reverse order. A throw is logged. */
+    /**
+     * Registers a hook that runs when this chain closes: after its last call has ended, or after its start has failed.
+     * Hooks run in reverse order. If one throws, the exception is logged.
+     */
     void onClose(AutoCloseable hook);
 }

@@ -1,20 +1,22 @@
 package dev.wdproxy.spi;
 
 /**
- * Where in the chain an interceptor stands. Up to the router, a call passes once and bears the client's names. From
- * the router on, it passes once for each metastore that it reaches, and bears that metastore's own names.
+ * The position of an interceptor in the chain. Stages run in the order of these constants.
+ *
+ * <p>Before the router, an interceptor sees each call once, with the database names that the client used. After the
+ * router, it sees the call once for each metastore that it goes to, with that metastore's own names.
  */
 public enum Stage {
-    /** Sees every call and its outcome, refusals included. */
+    /** For logging and metrics. It sees every call and its outcome, including refusals. */
     OBSERVE,
-    /** Refuses by who is calling. Never refuse by an object's name here: an alias would get past. */
+    /** For refusing calls by caller. Do not refuse by database or table name here: an alias would bypass the check. */
     ADMIT,
-    /** Picks metastores, renames, fans out and merges. */
+    /** For picking metastores, renaming databases, fanning a call out and merging the replies. */
     ROUTE,
-    /** Refuses or hides by what is touched. */
+    /** For refusing calls, or hiding objects, by database or table. */
     GUARD,
-    /** Changes or answers what is allowed. */
+    /** For changing or answering the calls that the guards have allowed, as a cache does. */
     SHAPE,
-    /** Reaches the metastore. */
+    /** For choosing how to reach the metastore, such as through a replica. */
     CONNECT
 }
