@@ -11,6 +11,7 @@
 
   <modules>
     <module>wd-spi</module>
+    <module>wd-testkit/fakes</module>
     <module>wd-runtime</module>
     <module>wd-testkit</module>
     <module>wd-testkit/archetype</module>
@@ -38,7 +39,42 @@
       </dependency>
       <dependency>
         <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-wire</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-config</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-backend</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-locations</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
         <artifactId>wd-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-fakes</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
-      <artifactId>wd-runtime</artifactId>
+      <artifactId>wd-cli</artifactId>
     </dependency>
     <!-- One entry for each plugin, so that Maven builds it before the archive. -->
     <dependency>

@@ -9,8 +9,19 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>wd-runtime</artifactId>
-  <description>Listener, wire, chain, plugin loading, configuration and connection pools</description>
+  <artifactId>wd-runtime-parent</artifactId>
+  <description>The parts of the runtime</description>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>wire</module>
+    <module>config</module>
+    <module>backend</module>
+    <module>locations</module>
+    <module>kernel</module>
+    <module>server</module>
+    <module>cli</module>
+  </modules>
 
   <dependencies>
     <dependency>
@@ -18,45 +29,8 @@
       <artifactId>wd-spi</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.inject</groupId>
-      <artifactId>guice</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.logging.log4j</groupId>
-      <artifactId>log4j-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.logging.log4j</groupId>
-      <artifactId>log4j-slf4j2-impl</artifactId>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

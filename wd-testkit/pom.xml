@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>wd-testkit</artifactId>
-  <description>Fake metastores, and a JUnit extension that puts the real runtime in front of them</description>
+  <description>A JUnit extension that puts the real runtime in front of fake metastores, and the plugin contract</description>
 
   <dependencies>
     <dependency>
@@ -19,11 +19,11 @@
     </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
-      <artifactId>wd-runtime</artifactId>
+      <artifactId>wd-fakes</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-server</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -28,7 +28,7 @@
     </file>
   </files>
 
-  <!-- wd-runtime and its libraries: every other dependency of this module is for tests. -->
+  <!-- wd-cli and its libraries: every other dependency of this module is for tests. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

@@ -232,7 +232,7 @@ class AdminApiTest {
         proxy.server(SERVER, "user-policy: {rules: [{deny: [read], users: [alice], databases: [main, mian]}]}")
                 .federated("b", b.uri(), "mapped-tables: [{database: sale, mapped-tables: [t]}]");
 
-        proxy.start().listenHttp();
+        proxy.httpAddresses();
 
         Supplier<List<String>> warnings = () -> proxy.log().stream()
                 .filter(line -> line.contains("which does not exist"))

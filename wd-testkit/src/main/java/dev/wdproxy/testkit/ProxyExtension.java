@@ -6,11 +6,13 @@ import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.server.Server;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import dev.wdproxy.testkit.sample.RawClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -60,7 +62,7 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
     private @Nullable String federation;
     private @Nullable List<Plugin> plugins;
     private @Nullable Path home;
-    private @Nullable Proxy proxy;
+    private @Nullable Server running;
     private int port;
 
     /** Sets the server file, as lines of YAML. The addresses and ports are always free ones on loopback. */
@@ -131,8 +133,12 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
      *
      * @throws ConfigurationException as a real start would; the files are called server.yml and federation.yml
      */
-    public synchronized Proxy start() {
-        if (proxy == null) {
+    public Proxy start() {
+        return running().proxy();
+    }
+
+    private synchronized Server running() {
+        if (running == null) {
             List<Plugin> installed = plugins != null
                     ? plugins
                     : ServiceLoader.load(Plugin.class).stream()
@@ -143,10 +149,10 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
                     Map.of("port", "0", "bind-address", "127.0.0.1", "server.port", "0", "server.address", "127.0.0.1"),
                     Map.of(),
                     variables);
-            proxy = Proxy.start(sources, installed, home());
-            port = proxy.listen().getPort();
+            running = Server.start(sources, installed, home());
+            port = running.listen().getPort();
         }
-        return proxy;
+        return running;
     }
 
     private String federationYaml() {
@@ -171,9 +177,9 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
 
     /** Stops wd. The next use starts it again, with the same state store and on another port. */
     public synchronized void stop() {
-        if (proxy != null) {
-            proxy.close();
-            proxy = null;
+        if (running != null) {
+            running.close();
+            running = null;
         }
     }
 
@@ -216,6 +222,11 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
         return closeLater(new RawClient(port()));
     }
 
+    /** Opens the HTTP ports, unless that is done, and returns their addresses: the main one first. */
+    public List<InetSocketAddress> httpAddresses() {
+        return running().listenHttp();
+    }
+
     /** Sends a GET to the HTTP port, which opens on first use. Status polling starts with it. */
     public HttpResponse<String> http(String path) throws IOException, InterruptedException {
         return http(path, request -> request);
@@ -224,7 +235,7 @@ public final class ProxyExtension implements AfterEachCallback, AutoCloseable {
     /** Sends any request to the HTTP port. */
     public HttpResponse<String> http(String path, UnaryOperator<HttpRequest.Builder> request)
             throws IOException, InterruptedException {
-        URI uri = URI.create("http://127.0.0.1:" + start().listenHttp().get(0).getPort() + path);
+        URI uri = URI.create("http://127.0.0.1:" + httpAddresses().get(0).getPort() + path);
         HttpClient client = HttpClient.newBuilder()
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .version(HttpClient.Version.HTTP_1_1)

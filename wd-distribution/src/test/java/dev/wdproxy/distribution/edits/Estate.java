@@ -1,9 +1,9 @@
 package dev.wdproxy.distribution.edits;
 
-import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.server.Server;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.Tables;
@@ -40,7 +40,7 @@ final class Estate implements AutoCloseable {
 
     final Map<String, FakeMetastore> fakes = new HashMap<>();
     private final Path folder;
-    private final Proxy proxy;
+    private final Server server;
     private boolean byRename;
 
     Estate(Path folder) throws IOException, TException {
@@ -70,13 +70,13 @@ final class Estate implements AutoCloseable {
         List<Source> files =
                 List.of(Source.of(folder.resolve("server.yml")), Source.of(folder.resolve("federation.yml")));
         Map<String, String> http = Map.of("server.port", "0", "server.address", "127.0.0.1", "admin-token", "token");
-        proxy = Proxy.start(new Sources(files, http, Map.of(), uris), plugins, folder);
+        server = Server.start(new Sources(files, http, Map.of(), uris), plugins, folder);
     }
 
     /** Deletes a metastore through the admin API, and returns the status. */
     int delete(String name) throws IOException, InterruptedException {
         URI uri = URI.create(
-                "http://127.0.0.1:" + proxy.listenHttp().get(0).getPort() + "/api/admin/federations/" + name);
+                "http://127.0.0.1:" + server.listenHttp().get(0).getPort() + "/api/admin/federations/" + name);
         HttpRequest request = HttpRequest.newBuilder(uri)
                 .header("Authorization", "Bearer token")
                 .DELETE()
@@ -92,7 +92,7 @@ final class Estate implements AutoCloseable {
         save("server.yml", server);
         save("federation.yml", federation);
         try {
-            proxy.reload();
+            server.proxy().reload();
             return Optional.empty();
         } catch (ConfigurationException e) {
             return Optional.of(String.valueOf(e.getMessage()));
@@ -123,8 +123,9 @@ final class Estate implements AutoCloseable {
         Set<String> rights = new TreeSet<>();
         for (String user : USERS) {
             InetAddress address = InetAddress.getByName(user.equals("alice") ? "10.1.0.1" : "10.2.0.1");
-            Iface client = proxy.client(new Caller(Optional.empty(), List.of(), Optional.of(address))
-                    .provenAs(user, new Caller.Proof("test")));
+            Iface client = server.proxy()
+                    .client(new Caller(Optional.empty(), List.of(), Optional.of(address))
+                            .provenAs(user, new Caller.Proof("test")));
             for (String name : orNone(client::get_all_databases)) {
                 String seen = user + " " + name + "="
                         + client.get_database(name).getParameters().get("is");
@@ -160,7 +161,7 @@ final class Estate implements AutoCloseable {
 
     @Override
     public void close() {
-        proxy.close();
+        server.close();
         fakes.values().forEach(FakeMetastore::close);
     }
 }

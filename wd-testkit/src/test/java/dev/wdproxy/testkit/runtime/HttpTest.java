@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.wdproxy.runtime.Proxy;
+import dev.wdproxy.runtime.config.Source;
+import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.server.Server;
 import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.metrics.RuntimeStatus.Availability;
 import dev.wdproxy.testkit.ProxyExtension;
@@ -174,7 +177,7 @@ class HttpTest {
 
         assertThat(proxy.http("/wd/manage/health/liveness").statusCode()).isEqualTo(200);
         assertThat(proxy.http("/wd/api/admin/federations").statusCode()).isEqualTo(200);
-        InetSocketAddress second = proxy.start().listenHttp().get(1);
+        InetSocketAddress second = proxy.httpAddresses().get(1);
         assertThat(second.getAddress().isLoopbackAddress()).isTrue();
         try (InputStream health = URI.create("http://127.0.0.1:" + second.getPort() + "/manage/health")
                 .toURL()
@@ -185,16 +188,20 @@ class HttpTest {
 
     @Test
     void aManagementPortInUseIsNamedByItsOwnKey() {
-        Proxy running =
-                proxy.server("management.server.port: " + primary.port()).start();
+        proxy.server("management.server.port: " + primary.port()).start();
 
-        assertThatThrownBy(running::listenHttp).hasMessageStartingWith("management.server.port: cannot listen on");
+        assertThatThrownBy(proxy::httpAddresses).hasMessageStartingWith("management.server.port: cannot listen on");
     }
 
     @Test
     void aPortOfMinusOneTurnsHttpOff() {
-        try (Proxy quiet = Proxy.embed(
-                "server.port: -1\nprimary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}")) {
+        try (Server quiet = Server.start(
+                Sources.of(Source.of(
+                        "both.yml",
+                        "server.port: -1\nprimary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri()
+                                + "'}")),
+                List.of(),
+                proxy.home())) {
             assertThat(quiet.listenHttp()).isEmpty();
         }
     }
@@ -205,8 +212,7 @@ class HttpTest {
                 .hasMessageContaining("server.yml:1: server.ssl: needs the plugin 'tls'");
 
         assertThat(proxy.server("server.ssl: {enabled: '${TLS:false}', key-store: /k.p12}")
-                        .start()
-                        .listenHttp())
+                        .httpAddresses())
                 .hasSize(1);
     }
 }

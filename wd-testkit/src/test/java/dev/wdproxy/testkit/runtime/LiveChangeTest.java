@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.server.Server;
 import dev.wdproxy.runtime.state.StateFile;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Plugin;
@@ -64,7 +65,7 @@ class LiveChangeTest {
                 Map.of());
         List<Plugin> plugins =
                 Stream.concat(Stream.of(observer), Stream.of(more)).toList();
-        port = fakes.closeLater(Proxy.start(sources, plugins, folder)).listen().getPort();
+        port = fakes.closeLater(Server.start(sources, plugins, folder)).listen().getPort();
         return connect();
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wdproxy.runtime.message.Lifts;
+import dev.wdproxy.runtime.message.LegacyMethodAdapter;
 import dev.wdproxy.spi.MetastoreUnavailableException;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.HiveVersion;
@@ -283,7 +283,9 @@ class CatalogTest extends WithGlue {
         int served = 0;
         for (Operation operation : Operations.all()) {
             // The runtime answers the session's calls itself, and lifts two reads to their request forms.
-            if (operation.kind() == Kind.SESSION || operation.is(Trait.ONEWAY) || Lifts.liftOf(operation) != null) {
+            if (operation.kind() == Kind.SESSION
+                    || operation.is(Trait.ONEWAY)
+                    || LegacyMethodAdapter.liftOf(operation) != null) {
                 continue;
             }
             String answer;

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.io.Resources;
-import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.server.Server;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.Threads;
 import dev.wdproxy.testkit.fake.FakeMetastore;
@@ -93,7 +93,7 @@ class MonitoringFilesTest {
         String good = "primary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}\n";
         Path file = Files.writeString(proxy.home().resolve("wd.yml"), good + "server: {port: 0, address: 127.0.0.1}\n");
         String whole = Files.readString(file);
-        try (Proxy wd = Proxy.start(
+        try (Server wd = Server.start(
                 Sources.of(Source.of(file)),
                 List.of(new Metrics()),
                 proxy.home().resolve("own"))) {

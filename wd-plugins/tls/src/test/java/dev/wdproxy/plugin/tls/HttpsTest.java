@@ -22,7 +22,7 @@ class HttpsTest extends Fixture {
     private static final String SECOND_PORT = "management.server.port: 0";
 
     private HttpsURLConnection https(int index, String path) throws Exception {
-        int port = proxy.start().listenHttp().get(index).getPort();
+        int port = proxy.httpAddresses().get(index).getPort();
         HttpsURLConnection request = (HttpsURLConnection)
                 URI.create("https://127.0.0.1:" + port + path).toURL().openConnection(Proxy.NO_PROXY);
         request.setSSLSocketFactory(ca.trustedBy(null).getSocketFactory());
@@ -54,8 +54,7 @@ class HttpsTest extends Fixture {
     void bothPortsUseHivesKeystoreAndFollowItsChanges() throws Exception {
         proxy.server(LISTENER, "server.ssl.enabled: true", SECOND_PORT);
         Socket stalled = proxy.closeLater(new Socket(
-                InetAddress.getLoopbackAddress(),
-                proxy.start().listenHttp().get(0).getPort()));
+                InetAddress.getLoopbackAddress(), proxy.httpAddresses().get(0).getPort()));
         stalled.getOutputStream().write(new byte[] {22, 3, 3, 1, 0, 1});
         assertThat(List.of(shownOn(0), shownOn(1))).containsOnly(own.certificate());
         assertThatThrownBy(() -> proxy.http("/actuator/health")).isInstanceOf(IOException.class);
@@ -95,8 +94,7 @@ class HttpsTest extends Fixture {
     @Test
     void clientsThatGiveUpLeaveNoThreadBehind() throws Exception {
         int port = proxy.server(LISTENER, "server.ssl.enabled: true")
-                .start()
-                .listenHttp()
+                .httpAddresses()
                 .get(0)
                 .getPort();
         try (Socket half = new Socket(InetAddress.getLoopbackAddress(), port)) {
@@ -124,8 +122,8 @@ class HttpsTest extends Fixture {
                 "server.ssl.enabled: true",
                 SECOND_PORT,
                 "management.server.ssl: {enabled: false, bundle: x}");
-        URI plain = URI.create(
-                "http://127.0.0.1:" + proxy.start().listenHttp().get(1).getPort() + "/actuator/health");
+        URI plain =
+                URI.create("http://127.0.0.1:" + proxy.httpAddresses().get(1).getPort() + "/actuator/health");
 
         assertThat(plain.toURL().openConnection(Proxy.NO_PROXY).getInputStream())
                 .hasContent("{\"status\":\"UP\"}");

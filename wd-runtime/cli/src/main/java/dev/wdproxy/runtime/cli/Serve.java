@@ -1,0 +1,49 @@
+package dev.wdproxy.runtime.cli;
+
+import dev.wdproxy.runtime.server.Server;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Callable;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.selector.BasicContextSelector;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "serve", description = "Runs the proxy in the foreground, until it is told to stop.")
+final class Serve implements Callable<Integer> {
+    @Mixin
+    Installation installation = new Installation();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        // Log4j's own hook would silence the log while calls are still draining.
+        System.setProperty("log4j2.shutdownHookEnabled", "false");
+        // Or each plugin's class loader gets a context of its own, which logging.config and logging.level miss.
+        System.setProperty("log4j2.contextSelector", BasicContextSelector.class.getName());
+        Logger log = LoggerFactory.getLogger(Serve.class);
+        Server server = Server.start(installation.sources(), installation.plugins(), installation.home());
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, log), "wd-stop"));
+        server.listenHttp()
+                .forEach(http -> log.info("Health, metrics and the admin API are on HTTP port {}", http.getPort()));
+        InetSocketAddress address = server.listen();
+        announce("Listening on " + new MetastoreUris.Address(address.getHostString(), address.getPort()), server, log);
+        Thread.currentThread().join();
+        return 0;
+    }
+
+    private static void stop(Server server, Logger log) {
+        announce("Stopping", server, log);
+        server.close();
+        announce("Stopped", server, log);
+        LogManager.shutdown();
+    }
+
+    private static void announce(String event, Server server, Logger log) {
+        log.info("{}", event);
+        if (server.isVerbose()) {
+            System.err.println("wd: " + event);
+        }
+    }
+}

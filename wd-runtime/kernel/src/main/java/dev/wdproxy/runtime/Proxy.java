@@ -1,0 +1,130 @@
+package dev.wdproxy.runtime;
+
+import dev.wdproxy.runtime.chain.IfaceAdapter;
+import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.DeclaredKey;
+import dev.wdproxy.runtime.config.Source;
+import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.generation.Generation;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Exchange;
+import dev.wdproxy.runtime.message.Failures;
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Plugin;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
+
+/** A running chain of plugins in front of some metastores, within this process. It opens no port. Safe on any thread. */
+public final class Proxy implements AutoCloseable {
+    private final Kernel kernel;
+    private final Runnable stop;
+
+    /** For whoever has started a kernel, and has its own way to stop it. */
+    public Proxy(Kernel kernel, Runnable stop) {
+        this.kernel = kernel;
+        this.stop = stop;
+    }
+
+    /**
+     * Starts a chain from any sources. Edits of them take effect at {@link #reload}.
+     *
+     * @param home where {@code state} is, unless {@code state-dir} says otherwise
+     * @throws ConfigurationException with every mistake that was found
+     */
+    public static Proxy start(Sources sources, List<Plugin> plugins, Path home) {
+        Kernel kernel = new Kernel(sources, plugins, home);
+        try {
+            kernel.start();
+            return new Proxy(kernel, kernel::close);
+        } catch (RuntimeException | Error e) {
+            kernel.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Starts a chain of these plugins within this process, for {@link #client}.
+     *
+     * @param yaml the keys of the server file and of the federation file together
+     * @throws ConfigurationException with every mistake that was found
+     */
+    public static Proxy embed(String yaml, Plugin... plugins) {
+        return start(Sources.of(Source.of("configuration", yaml)), List.of(plugins), Path.of(""));
+    }
+
+    /**
+     * Validates a configuration, and contacts no metastore.
+     *
+     * @throws ConfigurationException with every mistake that was found
+     */
+    public static Checked check(Sources sources, List<Plugin> plugins, Path home) {
+        try (DryRun run = new DryRun(sources, plugins, home)) {
+            Generation generation = run.chain().generation();
+            return new Checked(
+                    generation.pipeline().describe(),
+                    generation.ignoredKeys(),
+                    List.copyOf(generation.serverSection().declaredKeys()),
+                    List.copyOf(generation.metastores().get(0).section().declaredKeys()));
+        }
+    }
+
+    /** This release of wd. */
+    public static String version() {
+        return Objects.toString(Proxy.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    /**
+     * Reads the configuration again and swaps in a new chain. Calls in flight end on the old one.
+     *
+     * @throws ConfigurationException if it is mistaken, or deletes a restriction from a file that does not end with
+     *     {@code ...}; the old chain then stays
+     */
+    public void reload() {
+        kernel.reloader().reload();
+    }
+
+    /** The chain as Hive's interface, with no socket. Like a connection, it keeps a session: use it from one thread. */
+    public ThriftHiveMetastore.Iface client(Caller caller) {
+        Session session = new Session(caller);
+        return IfaceAdapter.of((operation, arguments) -> {
+            try (Scratch scratch = new Scratch(kernel.spill())) {
+                return kernel.generations()
+                        .run(ByteCall.of(arguments, new Exchange(session, scratch)))
+                        .value();
+            } catch (TException e) {
+                throw Failures.forClient(operation, e);
+            }
+        });
+    }
+
+    /** How many bytes of calls in flight are on disk. */
+    public long spilledBytes() {
+        return kernel.spill().used();
+    }
+
+    /** Closes the plugins and the pools, once the calls in flight have ended. */
+    @Override
+    public void close() {
+        stop.run();
+    }
+
+    /**
+     * What a valid configuration comes to.
+     *
+     * @param chain a link a line, in the order that a call meets them
+     * @param ignoredKeys accepted, but without effect
+     * @param serverKeys all that the server file may hold
+     * @param metastoreKeys all that a metastore's entry may hold
+     */
+    public record Checked(
+            List<String> chain,
+            Set<String> ignoredKeys,
+            List<DeclaredKey> serverKeys,
+            List<DeclaredKey> metastoreKeys) {}
+}

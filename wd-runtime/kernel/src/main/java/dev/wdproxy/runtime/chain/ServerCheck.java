@@ -1,0 +1,106 @@
+package dev.wdproxy.runtime.chain;
+
+import dev.wdproxy.runtime.backend.Backend;
+import dev.wdproxy.runtime.message.AssumedServer;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.connect.Abilities;
+import dev.wdproxy.spi.connect.AlterCondition;
+import dev.wdproxy.spi.connect.Feature;
+import dev.wdproxy.spi.connect.VersionChangedException;
+import dev.wdproxy.spi.operation.ExpressionFormat;
+import dev.wdproxy.spi.operation.Trait;
+import java.util.stream.Stream;
+import org.apache.thrift.TException;
+
+/**
+ * The last link. It keeps from a server what that would misread without an error: catalogs, partition expressions and
+ * an alter's condition. The backends only find out what a server can do, and carry calls.
+ */
+record ServerCheck(Pipeline.Backends backends) implements Interceptor {
+    /** Behind a load balancer, an upgrade in progress can change the server more than once. */
+    private static final int ATTEMPTS = 3;
+
+    @Override
+    public Reply intercept(Call routed, Chain chain) throws TException {
+        ByteCall call = (ByteCall) routed;
+        Backend backend = backends.of(call);
+        boolean conditional = AlterCondition.of(call).isPresent();
+        if (!conditional && !call.usesCatalogs() && call.expressionFormats().isEmpty()) {
+            return backend.send(call);
+        }
+        for (int attempt = 1; ; attempt++) {
+            Abilities server = abilities(backend, call);
+            if (!takes(server, call, conditional)) {
+                // An answer that rests on memory alone could outlive an upgrade.
+                server = assumed(backend.askAbilities(call), backend, call);
+            }
+            if (!takes(server, call, conditional)) {
+                return answerFor(server, backend.metastore(), call);
+            }
+            try {
+                boolean unmarks = call.usesCatalogs() && !server.has(Feature.CATALOGS);
+                return backend.send((unmarks ? call.withoutMarkers() : call).assuming(server));
+            } catch (VersionChangedException notSent) {
+                if (attempt == ATTEMPTS) {
+                    throw notSent;
+                }
+            }
+        }
+    }
+
+    /** What is remembered of the server, unless the call was made for another. */
+    static Abilities abilities(Backend backend, ByteCall call) throws TException {
+        return assumed(backend.abilities(call), backend, call);
+    }
+
+    private static Abilities assumed(Abilities found, Backend backend, ByteCall call) throws VersionChangedException {
+        AssumedServer assumed = call.route().assumed();
+        if (assumed != null) {
+            assumed.require(backend.metastore(), found);
+        }
+        return found;
+    }
+
+    private static boolean takes(Abilities server, ByteCall call, boolean conditional) {
+        return call.expressionFormats().stream().allMatch(server::reads)
+                && (server.has(Feature.CATALOGS) || call.inDefaultCatalog())
+                && (server.has(Feature.ALTER_CONDITIONS) || !conditional);
+    }
+
+    private static Reply answerFor(Abilities server, Metastore metastore, ByteCall call) throws TException {
+        for (ExpressionFormat format : call.expressionFormats()) {
+            if (!server.reads(format)) {
+                throw unreadable(format, server, metastore);
+            }
+        }
+        if (server.has(Feature.CATALOGS) || call.inDefaultCatalog()) {
+            throw new AlterCondition.IgnoredException(metastore, server.version());
+        }
+        // Hive 2 has only the default catalog, but would answer from it for any.
+        if (call.operation().is(Trait.SPANNING)) {
+            return call.emptyListing();
+        }
+        if (call.targets().isEmpty() || call.writes()) {
+            throw new CallRefusedException("metastore '" + metastore.name() + "' runs Hive 2, which has no catalogs");
+        }
+        return call.notFound(call.targets().get(0));
+    }
+
+    private static CallRefusedException unreadable(ExpressionFormat format, Abilities server, Metastore metastore) {
+        if (Stream.of(ExpressionFormat.values()).noneMatch(server::reads)) {
+            return new ExpressionFormat.UnreadException(metastore);
+        }
+        if (format == ExpressionFormat.UNKNOWN) {
+            return new CallRefusedException("its partition expression is in no format that Hive's clients write");
+        }
+        return new CallRefusedException("its partition expression is in the format of Hive "
+                + (format == ExpressionFormat.BEFORE_HIVE_4 ? "2 and 3" : "4") + ", which metastore '"
+                + metastore.name() + "' (Hive " + server + ") cannot read; the plugin hive-compat translates it");
+    }
+}

@@ -1,0 +1,376 @@
+package dev.wdproxy.runtime.generation;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.runtime.chain.IfaceAdapter;
+import dev.wdproxy.runtime.chain.Link;
+import dev.wdproxy.runtime.chain.Pipeline;
+import dev.wdproxy.runtime.chain.TypedBinding;
+import dev.wdproxy.runtime.config.HiveProperties;
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.Exchange;
+import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.state.PluginState;
+import dev.wdproxy.runtime.status.ProcessStatus;
+import dev.wdproxy.runtime.task.Scheduler;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.SpillSpace;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Interceptor;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.Rejection;
+import dev.wdproxy.spi.Reservation;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.TypedInterceptor;
+import dev.wdproxy.spi.UserCheck;
+import dev.wdproxy.spi.config.HiveSettings;
+import dev.wdproxy.spi.config.Settings;
+import dev.wdproxy.spi.connect.ClientLayer;
+import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.connect.Level;
+import dev.wdproxy.spi.connect.MetastoreLayer;
+import dev.wdproxy.spi.connect.MetastoreUris;
+import dev.wdproxy.spi.connect.Provider;
+import dev.wdproxy.spi.explain.Explainer;
+import dev.wdproxy.spi.explain.Surveyor;
+import dev.wdproxy.spi.http.Route;
+import dev.wdproxy.spi.http.WebPort;
+import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
+import dev.wdproxy.spi.naming.Naming;
+import dev.wdproxy.spi.naming.Owners;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.state.StateStore;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLEngine;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
+
+/** One plugin's view of the chain that is being built. */
+record Context(
+        Link.Owner owner,
+        Registry registry,
+        Scheduler scheduler,
+        SpillSpace spill,
+        PluginState stores,
+        ProcessStatus process,
+        RetainedObjects retainedObjects)
+        implements PluginContext {
+    @Override
+    public List<Metastore> metastores() {
+        return List.copyOf(registry.metastores);
+    }
+
+    @Override
+    public Set<String> removedMetastores() {
+        return Set.copyOf(registry.configuration.removedMetastores());
+    }
+
+    @Override
+    public String servers(Metastore metastore) {
+        MetastoreEntry entry = (MetastoreEntry) metastore;
+        Stream<String> addresses =
+                entry.uris().stream().flatMap(uris -> uris.addresses().stream()).map(Object::toString);
+        Map<String, String> places = registry.places.getOrDefault(metastore, Map.of());
+        Stream<String> keys = entry.section().declaredKeys().stream()
+                .filter(key -> registry.reachedThrough.contains(List.of(metastore, key.owner())))
+                .filter(key -> !places.containsKey(key.owner()))
+                .map(key -> key.key() + "=" + entry.section().values().get(key.key()));
+        return Stream.concat(Stream.concat(addresses, places.values().stream()), keys)
+                .sorted()
+                .collect(Collectors.joining(","));
+    }
+
+    @Override
+    public void leadsTo(Metastore metastore, String place) {
+        registering()
+                .places
+                .computeIfAbsent(metastore, unused -> new HashMap<>())
+                .put(owner.name(), requireNonNull(place));
+    }
+
+    @Override
+    public Settings settings() {
+        return registry.configuration.root();
+    }
+
+    @Override
+    public Settings settings(Metastore metastore) {
+        return ((MetastoreEntry) metastore).section();
+    }
+
+    @Override
+    public void intercept(Stage stage, Predicate<Operation> operations, Interceptor interceptor) {
+        registering().links.add(new Link(stage, owner, requireNonNull(operations), requireNonNull(interceptor)));
+    }
+
+    @Override
+    public void onRejection(Consumer<Rejection> observer) {
+        registering().rejectionHooks.add(rejection -> new Registry.Hook(owner, () -> observer.accept(rejection)));
+    }
+
+    @Override
+    public <S> void intercept(Stage stage, Class<? extends TypedInterceptor<S>> typed, S shared) {
+        TypedBinding binding = new TypedBinding(owner.name(), typed, shared);
+        intercept(stage, binding::overrides, binding);
+    }
+
+    @Override
+    public void route(Interceptor router, Owners owners) {
+        if (registering().router != null) {
+            registry.configuration
+                    .problems()
+                    .add("plugins '" + registry.router + "' and '" + owner.name()
+                            + "' both route calls; name one of them in disabled-plugins");
+        }
+        registry.router = owner.name();
+        registry.owners = requireNonNull(owners);
+        intercept(Stage.ROUTE, router);
+    }
+
+    @Override
+    public Owners owners() {
+        // Looked up late, since the router may be configured after this plugin.
+        return new Owners() {
+            @Override
+            public Optional<Metastore> ownerOf(String catalog, String clientName) throws TException {
+                return registry.owners.ownerOf(catalog, clientName);
+            }
+
+            @Override
+            public boolean maps(Metastore metastore, String ownName) {
+                return registry.owners.maps(metastore, ownName);
+            }
+        };
+    }
+
+    @Override
+    public void actAsWritePolicy() {
+        registering().writePolicies.add(owner.name());
+    }
+
+    @Override
+    public void addUserCheck(UserCheck check) {
+        registering().userChecks.add(new Registry.Owned<>(owner, requireNonNull(check)));
+    }
+
+    @Override
+    public UserCheck userCheck() {
+        return registry::requireAccess;
+    }
+
+    @Override
+    public Caller identify(Caller shown) throws ProxyException {
+        return requireNonNull(registry.pipeline, "callers are identified once the start hooks run")
+                .users()
+                .identify(shown);
+    }
+
+    @Override
+    public void reachAsWd(Metastore metastore) {
+        registering().reachedAsWd.add(metastore);
+    }
+
+    @Override
+    public void addNaming(Metastore metastore, Naming layer) {
+        registering()
+                .namings
+                .computeIfAbsent(metastore, unused -> new LayeredNaming())
+                .add(layer);
+    }
+
+    @Override
+    public Naming naming(Metastore metastore) {
+        return registry.namings.computeIfAbsent(metastore, unused -> new LayeredNaming());
+    }
+
+    @Override
+    public void leaveUnrestricted(Metastore metastore) {
+        registering()
+                .unrestricted
+                .computeIfAbsent(owner.name(), unused -> new HashSet<>())
+                .add(metastore);
+    }
+
+    @Override
+    public void dialWith(Metastore metastore, Dialer dialer) {
+        registering().reachedThrough.add(List.of(metastore, owner.name()));
+        if (registering().stacks.dialers.put(metastore, dialer) != null) {
+            settings(metastore).reject("name", "two plugins would open its connections; '" + owner.name() + "' is one");
+        }
+    }
+
+    @Override
+    public void addLayer(Metastore metastore, Level level, MetastoreLayer layer) {
+        if (!registering().stacks.add(owner, metastore, level, layer)) {
+            settings(metastore)
+                    .reject(
+                            "name",
+                            "its connections cannot have the layer of '" + owner.name() + "' beside another plugin's");
+        }
+        requireUnframed(level, ((MetastoreEntry) metastore).hive(), hiveSettings(metastore));
+    }
+
+    @Override
+    public void addLayer(Level level, String terms, ClientLayer layer) {
+        checkArgument(!terms.isBlank(), "a layer must state its terms");
+        registering()
+                .stacks
+                .add(owner, level, terms, layer)
+                .ifPresent(other -> registry.configuration
+                        .problems()
+                        .add("the Thrift port cannot speak both " + other + " and " + terms));
+        requireUnframed(level, registry.hive.properties(), hiveSettings());
+    }
+
+    private void requireUnframed(Level level, HiveProperties hive, HiveSettings settings) {
+        if (level == Level.CARRIER && hive.framed()) {
+            settings.reject(
+                    "thrift.framed.transport.enabled", "must be false where '" + owner.name() + "' carries the calls");
+        }
+    }
+
+    @Override
+    public HiveSettings hiveSettings() {
+        return registry.hive;
+    }
+
+    @Override
+    public HiveSettings hiveSettings(Metastore metastore) {
+        return ((MetastoreEntry) metastore).hiveLevel();
+    }
+
+    @Override
+    public Endpoint addEndpoint(Metastore metastore, String name, MetastoreUris uris) {
+        return registering().addBackend((MetastoreEntry) metastore, name, uris);
+    }
+
+    @Override
+    public void provide(Metastore metastore, String name, Provider provider) {
+        registering().provide((MetastoreEntry) metastore, name, requireNonNull(provider));
+        if (name.equals(Endpoint.MAIN)) {
+            registry.reachedThrough.add(List.of(metastore, owner.name()));
+        }
+    }
+
+    @Override
+    public Optional<Endpoint> providedEndpoint(Metastore metastore, String name) {
+        return registering().takeProvided(metastore, name).map(Endpoint.class::cast);
+    }
+
+    @Override
+    public Reservation reservation() {
+        return spill.budget().newHolding(owner.name());
+    }
+
+    @Override
+    public RuntimeStatus status() {
+        return new GenerationStatus(registry, spill, process);
+    }
+
+    @Override
+    public void serve(String path, Route.Access access, Route route) {
+        RegisteredRoute other = registering().routes.put(path, new RegisteredRoute(owner, access, route));
+        if (other != null) {
+            registry.configuration
+                    .problems()
+                    .add("plugins '" + other.owner().name() + "' and '" + owner.name() + "' both serve " + path);
+        }
+    }
+
+    @Override
+    public void secure(WebPort port, Supplier<SSLEngine> engines) {
+        if (registering().https.put(port, new Registry.Owned<>(owner, engines)) != null) {
+            settings().reject(port.key() + ".port", "two plugins would give it TLS; '" + owner.name() + "' is one");
+        }
+    }
+
+    @Override
+    public void every(Duration pause, Runnable task) {
+        onStart(() -> onClose(scheduler
+                .repeating("plugin '" + owner.name() + "'", new Registry.Hook(owner, task::run))
+                .start(pause, pause)));
+    }
+
+    @Override
+    public ThriftHiveMetastore.Iface reader(Metastore metastore, Duration timeout) {
+        return IfaceAdapter.of((operation, arguments) -> {
+            Pipeline pipeline = requireNonNull(registry.pipeline, "a reader works once the start hooks run");
+            try (Scratch scratch = new Scratch(spill)) {
+                ByteCall call = ByteCall.of(arguments, new Exchange(new Session(Caller.INTERNAL), scratch));
+                return pipeline.read(call.to(metastore).withTimeout(timeout).authoritative())
+                        .value();
+            }
+        });
+    }
+
+    @Override
+    public StateStore state() {
+        if (registry.pipeline == null) {
+            registry.usesState = true;
+        }
+        return stores.of(owner.name());
+    }
+
+    @Override
+    public Counter counter(String name, String help, String... labels) {
+        return process.counters().counter(name, help, List.of(labels));
+    }
+
+    @Override
+    public <T> T retained(Object key, Class<T> type, Supplier<T> factory) {
+        RetainedObjects.Key full = new RetainedObjects.Key(owner.name(), key, type);
+        T object = type.cast(retainedObjects.acquire(full, factory));
+        onClose(() -> retainedObjects.release(full));
+        return object;
+    }
+
+    @Override
+    public void explain(Explainer explainer) {
+        registering().explainers.add(new Registry.Owned<>(owner, explainer));
+    }
+
+    @Override
+    public void survey(Surveyor surveyor) {
+        registering().surveyors.add(new Registry.Owned<>(owner, surveyor));
+    }
+
+    @Override
+    public void onCheck(Runnable hook) {
+        registering().checkHooks.add(new Registry.Hook(owner, hook::run));
+    }
+
+    @Override
+    public void onStart(Runnable hook) {
+        registering().startHooks.add(new Registry.Hook(owner, hook::run));
+    }
+
+    @Override
+    public void onClose(AutoCloseable hook) {
+        synchronized (registry.closeHooks) {
+            registry.closeHooks.add(new Registry.Hook(owner, hook::close));
+        }
+    }
+
+    private Registry registering() {
+        checkState(registry.pipeline == null, "this can be done only within Plugin.configure");
+        return registry;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.wdproxy.runtime.generation;
+
+import dev.wdproxy.runtime.backend.BackendFactory;
+import dev.wdproxy.runtime.config.AdminSettings;
+import dev.wdproxy.runtime.config.Configuration;
+import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.FederationChanges;
+import dev.wdproxy.runtime.config.HiveLevel;
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.state.PluginState;
+import dev.wdproxy.runtime.status.ProcessStatus;
+import dev.wdproxy.runtime.task.Scheduler;
+import dev.wdproxy.runtime.wire.SpillSpace;
+import dev.wdproxy.spi.Plugin;
+import java.util.List;
+
+/** Configures one generation after another, on the parts that last as long as the process. */
+public final class GenerationFactory {
+    private final Scheduler scheduler;
+    private final SpillSpace spill;
+    private final PluginState state;
+    private final ProcessStatus status;
+    private final BackendFactory backends;
+    private final RetainedObjects retained = new RetainedObjects();
+
+    public GenerationFactory(Scheduler scheduler, SpillSpace spill, PluginState state, ProcessStatus status) {
+        this.scheduler = scheduler;
+        this.spill = spill;
+        this.state = state;
+        this.status = status;
+        backends = new BackendFactory(scheduler.watchdog(), spill, scheduler.workers());
+    }
+
+    /**
+     * Configures the plugins, and opens nothing.
+     *
+     * @throws ConfigurationException with every mistake that was found
+     */
+    public Generation configure(Configuration configuration, FederationChanges changes, List<Plugin> plugins) {
+        ServerSettings settings = configuration.root().read(ServerSettings.class);
+        HiveLevel hive = new HiveLevel(settings.configurationProperties(), configuration.root());
+        AdminSettings admin = AdminSettings.read(configuration.root());
+        Registry registry = new Registry(
+                configuration, hive, MetastoreEntry.readAll(configuration.root(), settings, changes), backends);
+        Generation generation = new Generation(
+                registry,
+                scheduler,
+                state,
+                owner -> new Context(owner, registry, scheduler, spill, state, status, retained));
+        try {
+            generation.configure(plugins, settings, admin);
+            return generation;
+        } catch (RuntimeException e) {
+            generation.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.wdproxy.runtime.generation;
+
+import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.message.ByteReply;
+import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.ProxyException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the generation that new calls use. One that is replaced is closed when its last call has ended. */
+public final class Generations implements AutoCloseable {
+    private final AtomicReference<@Nullable InUse> current = new AtomicReference<>();
+
+    /** Puts a started generation in place. */
+    public void install(Generation generation) {
+        retire(current.getAndSet(new InUse(generation, new ReferenceCount(generation::close))));
+    }
+
+    public ByteReply run(ByteCall call) throws TException {
+        return with(generation -> generation.pipeline().run(call));
+    }
+
+    /** What the current generation asks of clients besides Thrift. */
+    public String terms() {
+        InUse used = current.get();
+        return used == null ? "" : used.generation().stacks().terms();
+    }
+
+    /** Lends the current generation, which stays open until the task returns. */
+    public <T> T with(Mapper<Generation, T> task) throws TException {
+        InUse used = acquire();
+        try {
+            return task.apply(used.generation());
+        } finally {
+            used.leases().release();
+        }
+    }
+
+    private InUse acquire() throws ProxyException {
+        while (true) {
+            InUse used = current.get();
+            if (used == null) {
+                throw new ProxyException("wd has stopped");
+            }
+            // One that is retired has a successor by now.
+            if (used.leases().acquire()) {
+                return used;
+            }
+        }
+    }
+
+    private static void retire(@Nullable InUse used) {
+        if (used != null) {
+            used.leases().retire();
+        }
+    }
+
+    @Override
+    public void close() {
+        retire(current.getAndSet(null));
+    }
+
+    private record InUse(Generation generation, ReferenceCount leases) {}
+}

@@ -1,0 +1,5 @@
+/** Finding, loading and ordering plugins. */
+@NullMarked
+package dev.wdproxy.runtime.plugin;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.wdproxy.runtime.reload;
+
+import dev.wdproxy.runtime.config.AdminSettings;
+import dev.wdproxy.runtime.generation.Generation;
+import dev.wdproxy.runtime.generation.Generations;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.config.Secret;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Swaps in a started chain, and tells the operator what is different now. One thread installs at a time. */
+public final class Installer {
+    private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
+
+    private final List<Plugin> plugins;
+    private final Generations generations;
+    private @Nullable RestartKeys atStart;
+    private Set<String> reportedAsIgnored = Set.of();
+    private List<RuntimeStatus.Step> checks = List.of();
+    private volatile Optional<Secret> adminToken = Optional.empty();
+
+    public Installer(List<Plugin> plugins, Generations generations) {
+        this.plugins = plugins;
+        this.generations = generations;
+    }
+
+    /** That of the chain in effect, since to revoke a token must not take a restart. */
+    public Optional<Secret> adminToken() {
+        return adminToken;
+    }
+
+    /** Returns a line for each changed key that needs a restart. */
+    List<String> install(ChainBuilder.Built built) {
+        Generation next = built.generation();
+        if (!next.ignoredKeys().isEmpty() && !next.ignoredKeys().equals(reportedAsIgnored)) {
+            reportedAsIgnored = next.ignoredKeys();
+            LOG.info("These keys have no meaning in wd, and are ignored: {}", String.join(", ", reportedAsIgnored));
+        }
+        if (!built.changes().removed().isEmpty()) {
+            LOG.warn(
+                    "Left out, because they were deleted through the admin API: {}",
+                    new TreeSet<>(built.changes().removed()));
+        }
+        String terms = next.stacks().terms();
+        if (atStart != null && !terms.equals(generations.terms())) {
+            LOG.warn(
+                    "The Thrift port now speaks {}, in place of {}; its clients have to connect again",
+                    describe(terms),
+                    describe(generations.terms()));
+        }
+        warnOfLostChecks(next);
+        RestartKeys keys = RestartKeys.of(next, plugins);
+        atStart = atStart == null ? keys : atStart;
+        List<String> needRestart = atStart.changedIn(keys, next.serverSection());
+        adminToken = next.serverSection().read(AdminSettings.class).adminToken();
+        generations.install(next);
+        needRestart.forEach(line -> LOG.warn("{}", line));
+        return needRestart;
+    }
+
+    private void warnOfLostChecks(Generation next) {
+        List<RuntimeStatus.Step> before = checks;
+        checks = next.pipeline().steps().stream()
+                .filter(step -> step.stage() == Stage.ADMIT || step.stage() == Stage.GUARD)
+                .toList();
+        for (RuntimeStatus.Step step : before) {
+            if (!checks.contains(step)) {
+                LOG.warn(
+                        "Under the new configuration, plugin '{}' no longer checks calls at the stage {}",
+                        step.plugin(),
+                        step.stage());
+            }
+        }
+    }
+
+    private static String describe(String terms) {
+        return terms.isEmpty() ? "plain Thrift, with no authentication" : terms;
+    }
+}

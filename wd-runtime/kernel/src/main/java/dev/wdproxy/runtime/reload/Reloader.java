@@ -1,0 +1,122 @@
+package dev.wdproxy.runtime.reload;
+
+import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.Editions;
+import dev.wdproxy.runtime.config.FederationChanges;
+import dev.wdproxy.runtime.config.SourceText;
+import dev.wdproxy.runtime.reload.ChainBuilder.Built;
+import dev.wdproxy.runtime.reload.ChangeStore.Stored;
+import dev.wdproxy.spi.state.UnconfirmedChangeException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** Applies changes of configuration one at a time: edits of the files, the admin API's, and other replicas'. */
+public final class Reloader {
+    private static final int ATTEMPTS = 10;
+
+    private final ChainBuilder builder;
+    private final ChangeStore store;
+    private final Installer installer;
+    private final Editions editions = new Editions();
+
+    public Reloader(ChainBuilder builder, ChangeStore store, Installer installer) {
+        this.builder = builder;
+        this.store = store;
+        this.installer = installer;
+    }
+
+    public synchronized void reload() {
+        reload(builder.read());
+    }
+
+    /**
+     * Swaps in a chain made from these files.
+     *
+     * @return a line for each changed key that needs a restart
+     * @throws ConfigurationException if they are mistaken, or may allow more by accident; nothing has changed then
+     */
+    public synchronized List<String> reload(List<SourceText> edited) {
+        // Due or not, and again in case the store was down: this edit must not bring back what the last made needless.
+        store.forgetWhatTheFilesHave();
+        Stored stored = store.read();
+        Built next = builder.configure(edited, stored::pending);
+        try {
+            editions.requireDeliberate(next.edition());
+        } catch (RuntimeException | Error e) {
+            next.generation().close();
+            throw e;
+        }
+        next.generation().start();
+        List<String> needRestart = install(next);
+        store.filesApplied(stored, next.namesInFiles(), editions.namesBeforeACut());
+        return needRestart;
+    }
+
+    public synchronized List<SourceText> filesInEffect() {
+        return editions.inEffect().files();
+    }
+
+    public synchronized boolean isBehindTheStore() {
+        store.forgetIfDue();
+        return store.isAhead();
+    }
+
+    /** Applies what another replica has stored. A change that is mistaken here is tried only once. */
+    public synchronized List<String> followTheStore() {
+        Stored stored = store.read();
+        store.markTried(stored);
+        Built next = builder.configure(filesInEffect(), stored::pending);
+        next.generation().start();
+        return install(next);
+    }
+
+    /**
+     * Swaps in a chain with other changes, once they have proved valid and are stored. They need no mark: a request
+     * arrives whole or not at all.
+     *
+     * @param edit gets the changes so far, and the names in the files; again, if another replica came first
+     * @throws ConfigurationException if the result is mistaken; nothing has changed then
+     */
+    public synchronized void change(BiFunction<FederationChanges, Set<String>, FederationChanges> edit) {
+        try {
+            for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+                if (tryChange(edit)) {
+                    return;
+                }
+            }
+            throw new IOException("other replicas keep changing the federation");
+        } catch (UnconfirmedChangeException e) {
+            throw new UncheckedIOException("the state store did not confirm the change, which may yet hold", e);
+        } catch (IOException e) {
+            throw new UncheckedIOException("the state store failed, so nothing has changed", e);
+        }
+    }
+
+    private boolean tryChange(BiFunction<FederationChanges, Set<String>, FederationChanges> edit) throws IOException {
+        Stored stored = store.readLatest();
+        Built next = builder.configure(filesInEffect(), inFiles -> edit.apply(stored.pending(inFiles), inFiles));
+        next.generation().start();
+        boolean kept = false;
+        try {
+            // While an edit is on its way, other replicas need the changes that these files have caught up with.
+            kept = store.replace(
+                    stored, store.isRollingOut() ? edit.apply(stored.all(), next.namesInFiles()) : next.changes());
+        } finally {
+            if (kept) {
+                install(next);
+            } else {
+                next.generation().close();
+            }
+        }
+        return kept;
+    }
+
+    private List<String> install(Built next) {
+        List<String> needRestart = installer.install(next);
+        editions.applied(next.edition());
+        return needRestart;
+    }
+}

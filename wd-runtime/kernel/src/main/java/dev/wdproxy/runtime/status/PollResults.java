@@ -1,0 +1,48 @@
+package dev.wdproxy.runtime.status;
+
+import dev.wdproxy.spi.metrics.RuntimeStatus.Availability;
+import dev.wdproxy.spi.operation.HiveVersion;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What status polls have found, by the name of the metastore. It outlives reloads, and reading it never waits. */
+public final class PollResults {
+    private final Map<String, Availability> availability = new ConcurrentHashMap<>();
+    private final Map<String, HiveVersion> versions = new ConcurrentHashMap<>();
+    private volatile @Nullable Instant lastEnded;
+    private volatile Runnable requestHandler = () -> {};
+
+    public Map<String, Availability> availability() {
+        return availability;
+    }
+
+    public Map<String, HiveVersion> versions() {
+        return versions;
+    }
+
+    public void forgetAllBut(Collection<String> names) {
+        availability.keySet().retainAll(names);
+        versions.keySet().retainAll(names);
+    }
+
+    public void markEnded() {
+        lastEnded = Instant.now();
+    }
+
+    public Optional<Instant> lastEnded() {
+        return Optional.ofNullable(lastEnded);
+    }
+
+    /** Until this is set, a request for a poll does nothing. */
+    public void onRequest(Runnable handler) {
+        requestHandler = handler;
+    }
+
+    public void request() {
+        requestHandler.run();
+    }
+}

@@ -1,0 +1,366 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.Call;
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Filter;
+import dev.wdproxy.spi.Leg;
+import dev.wdproxy.spi.Mapper;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.RawStruct;
+import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.Reservation;
+import dev.wdproxy.spi.Snapshot;
+import dev.wdproxy.spi.Target;
+import dev.wdproxy.spi.connect.Abilities;
+import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.operation.ClientGeneration;
+import dev.wdproxy.spi.operation.ExpressionFormat;
+import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.spi.operation.Kind;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
+import org.jspecify.annotations.Nullable;
+
+/** A call, kept as the bytes of its argument struct. */
+public final class ByteCall implements Call {
+    private static final String ARGUMENTS_SUFFIX = "_args";
+
+    private final Arguments arguments;
+    private final Exchange exchange;
+    private final Destination route;
+
+    private ByteCall(Arguments arguments, Exchange exchange, Destination route) {
+        this.arguments = arguments;
+        this.exchange = exchange;
+        this.route = route;
+    }
+
+    /** Checks the arguments and makes their names canonical. */
+    public static ByteCall of(Operation operation, Bytes arguments, Exchange exchange) throws TException {
+        exchange.scratch().memory().belongsTo(exchange.caller().user().orElse(""));
+        return new ByteCall(
+                Arguments.checked(operation, arguments, exchange.scratch()), exchange, Destination.UNDECIDED);
+    }
+
+    public static ByteCall of(TBase<?, ?> arguments, Exchange exchange) throws TException {
+        return of(operationOf(arguments), Structs.encode(arguments, exchange.scratch()), exchange);
+    }
+
+    private static Operation operationOf(TBase<?, ?> arguments) {
+        String struct = arguments.getClass().getSimpleName();
+        if (!struct.endsWith(ARGUMENTS_SUFFIX)) {
+            throw new IllegalArgumentException(struct + " is not the argument struct of a method");
+        }
+        return Operations.named(struct.substring(0, struct.length() - ARGUMENTS_SUFFIX.length()));
+    }
+
+    public Bytes bytes() {
+        return arguments.bytes();
+    }
+
+    public Exchange exchange() {
+        return exchange;
+    }
+
+    public Destination route() {
+        return route;
+    }
+
+    /** Whether it says {@code @catalog#} anywhere, or names another catalog than the default. */
+    public boolean usesCatalogs() {
+        return arguments.survey().hasMarkers() || !inDefaultCatalog();
+    }
+
+    public boolean inDefaultCatalog() {
+        List<Target> targets = targets();
+        for (int i = 0; i < targets.size(); i++) {
+            if (!targets.get(i).catalog().equals(Target.DEFAULT_CATALOG)) {
+                return false;
+            }
+        }
+        return catalog().equals(Target.DEFAULT_CATALOG);
+    }
+
+    public ByteCall withoutMarkers() throws TException {
+        return with(arguments.withoutMarkers(scratch()));
+    }
+
+    public ByteCall checkOnly(boolean value) {
+        return new ByteCall(arguments, exchange, route.checkOnly(value));
+    }
+
+    /** The reply in a result struct, or else throws the exception that is in it. */
+    public ByteReply replyFrom(Bytes result) throws TException {
+        Results.throwIfException(operation(), result, scratch());
+        return new ByteReply(
+                operation(), result, targets().isEmpty() ? null : targets().get(0), scratch());
+    }
+
+    @Override
+    public Reply emptyListing() throws TException {
+        return replyFrom(Results.emptyListing(operation(), scratch()));
+    }
+
+    @Override
+    public Operation operation() {
+        return arguments.operation();
+    }
+
+    @Override
+    public long size() {
+        return bytes().size();
+    }
+
+    @Override
+    public List<Target> targets() {
+        return arguments.targets();
+    }
+
+    @Override
+    public Caller caller() {
+        return exchange.caller();
+    }
+
+    @Override
+    public ClientGeneration clientGeneration() {
+        return exchange.clientGeneration();
+    }
+
+    @Override
+    public Map<String, String> metaConf() {
+        return exchange.identity().metaConf();
+    }
+
+    @Override
+    public Optional<Metastore> metastore() {
+        return Optional.ofNullable(route.metastore());
+    }
+
+    @Override
+    public String catalog() {
+        return arguments.survey().catalog();
+    }
+
+    @Override
+    public boolean namesCatalog() {
+        return arguments.survey().namesCatalog();
+    }
+
+    @Override
+    public boolean writes() {
+        return arguments.writesNamed() || arguments.writesUnnamed();
+    }
+
+    @Override
+    public boolean writesUnnamed() {
+        return arguments.writesUnnamed();
+    }
+
+    @Override
+    public boolean inTransaction() {
+        return arguments.survey().inTransaction();
+    }
+
+    @Override
+    public Set<ExpressionFormat> expressionFormats() {
+        return arguments.survey().expressionFormats();
+    }
+
+    @Override
+    public boolean servesRead() {
+        return exchange.servesRead();
+    }
+
+    @Override
+    public Optional<String> databasePattern() {
+        return Optional.ofNullable(arguments.survey().pattern());
+    }
+
+    @Override
+    public Call withDatabasePattern(String pattern) throws TException {
+        return with(arguments.withDatabasePattern(pattern, scratch()));
+    }
+
+    @Override
+    public TBase<?, ?> arguments() throws TException {
+        return decoding(() -> DecodedObjects.decode(bytes(), operation().arguments(), scratch()));
+    }
+
+    @Override
+    public ByteCall withArguments(TBase<?, ?> other) throws TException {
+        return as(operationOf(other), Structs.encode(other, scratch()));
+    }
+
+    @Override
+    public Call withArguments(Operation operation, RawStruct other) throws TException {
+        return as(operation, ((ByteStruct) other).toBytes());
+    }
+
+    @Override
+    public Snapshot snapshot() throws TException {
+        return new ByteSnapshot(operation().arguments(), bytes(), scratch());
+    }
+
+    @Override
+    public RawStruct raw() throws TException {
+        return ByteStruct.of(bytes(), scratch());
+    }
+
+    private ByteCall as(Operation operation, Bytes other) throws TException {
+        Arguments checked = Arguments.checked(operation, other, scratch());
+        // A guard's side read needs a real answer, even while the call that it is judging is only being checked.
+        boolean isSideRead = !operation.equals(operation()) && operation.kind() == Kind.READ;
+        return (isSideRead ? checkOnly(false) : this).with(checked);
+    }
+
+    @Override
+    public <T extends TBase<T, ?>> List<T> find(Class<T> type) throws TException {
+        return decoding(() -> StructWalker.find(bytes(), operation().arguments(), type, scratch()));
+    }
+
+    @Override
+    public <T extends TBase<T, ?>> Call map(Class<T> type, Mapper<T, T> mapper) throws TException {
+        return decoding(() -> with(StructWalker.map(bytes(), operation().arguments(), type, mapper, scratch())));
+    }
+
+    @Override
+    public <T extends TBase<T, F>, F extends TFieldIdEnum> Call mapHaving(
+            Class<T> type, Set<F> fields, Mapper<T, T> mapper) throws TException {
+        return decoding(
+                () -> with(StructWalker.mapHaving(bytes(), operation().arguments(), type, fields, mapper, scratch())));
+    }
+
+    @Override
+    public <T extends TBase<T, ?>> Call filter(Class<T> type, Filter<T> filter) throws TException {
+        return decoding(() -> with(StructWalker.filter(bytes(), operation().arguments(), type, filter, scratch())));
+    }
+
+    @Override
+    public Call renameDatabases(Mapper<String, String> names) throws TException {
+        return with(arguments.renameDatabases(names, scratch()));
+    }
+
+    @Override
+    public ByteCall to(Metastore metastore) {
+        if (route.metastore() != null) {
+            throw new IllegalStateException(
+                    "the call is already routed to " + route.metastore().name());
+        }
+        return new ByteCall(arguments, exchange, route.to(metastore));
+    }
+
+    @Override
+    public Call excusing(Set<String> foreignDatabases) {
+        return with(arguments.excusing(foreignDatabases));
+    }
+
+    @Override
+    public ByteCall authoritative() {
+        return new ByteCall(arguments, exchange, route.asAuthoritative());
+    }
+
+    @Override
+    public boolean isAuthoritative() {
+        return route.authoritative();
+    }
+
+    @Override
+    public Call assuming(HiveVersion version) {
+        AssumedServer earlier = route.assumed();
+        return earlier != null && earlier.version() == version
+                ? this
+                : new ByteCall(arguments, exchange, route.assuming(new AssumedServer(version, null, null)));
+    }
+
+    @Override
+    public ByteCall assuming(Abilities server) {
+        AssumedServer assumed = new AssumedServer(server.version(), server.features(), server.defaultCatalog());
+        return new ByteCall(arguments, exchange, route.assuming(assumed)).with(arguments);
+    }
+
+    @Override
+    public Call via(Endpoint endpoint) {
+        return new ByteCall(arguments, exchange, route.via(endpoint));
+    }
+
+    @Override
+    public ByteCall withTimeout(Duration timeout) {
+        return new ByteCall(arguments, exchange, route.until(Watchdog.now() + timeout.toNanos()));
+    }
+
+    @Override
+    public boolean hasTimeout() {
+        return route.deadline() != Watchdog.NEVER;
+    }
+
+    @Override
+    public Reply reply(@Nullable Object value) throws TException {
+        return replyFrom(Results.success(operation(), value, scratch()));
+    }
+
+    @Override
+    public Reply replyWith(RawStruct result) throws TException {
+        return replyFrom(((ByteStruct) result).toBytes());
+    }
+
+    @Override
+    public Reply replyWith(Snapshot reply) throws TException {
+        return replyFrom(((ByteSnapshot) reply).as(operation().result()));
+    }
+
+    @Override
+    public Reply notFound(Target missing) throws TException {
+        return replyFrom(Results.notFound(operation(), missing, scratch()));
+    }
+
+    @Override
+    public Reservation reserve(long bytes) throws ProxyException {
+        return scratch().memory().reserve(bytes);
+    }
+
+    @Override
+    public List<Leg> legs() {
+        return exchange.legs();
+    }
+
+    /** Arguments that Hive's classes reject get the error that a metastore gives, whichever plugin looks first. */
+    private static <T> T decoding(Decoding<T> step) throws TException {
+        try {
+            return step.run();
+        } catch (Structs.Undecodable e) {
+            throw new TApplicationException(TApplicationException.PROTOCOL_ERROR, e.getMessage());
+        }
+    }
+
+    private ByteCall with(Bytes changed) throws TException {
+        return changed == bytes() ? this : with(Arguments.checked(operation(), changed, scratch()));
+    }
+
+    private ByteCall with(Arguments changed) {
+        AssumedServer assumed = route.assumed();
+        String catalog = assumed == null ? null : assumed.defaultCatalog();
+        return new ByteCall(catalog == null ? changed : changed.inCatalog(catalog, scratch()), exchange, route);
+    }
+
+    private Scratch scratch() {
+        return exchange.scratch();
+    }
+
+    @FunctionalInterface
+    private interface Decoding<T> {
+        T run() throws TException;
+    }
+}

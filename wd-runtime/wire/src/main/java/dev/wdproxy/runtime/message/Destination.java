@@ -1,0 +1,66 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Watchdog;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.connect.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a call is going.
+ *
+ * @param endpoint null for the main one
+ * @param deadline on the {@link Watchdog}'s clock
+ * @param assumed the only kind of server that it may be sent to; null for any
+ */
+public record Destination(
+        @Nullable Metastore metastore,
+        @Nullable Endpoint endpoint,
+        long deadline,
+        Check check,
+        boolean authoritative,
+        @Nullable AssumedServer assumed) {
+    static final Destination UNDECIDED = new Destination(null, null, Watchdog.NEVER, Check.NONE, false, null);
+
+    Destination to(Metastore target) {
+        return new Destination(target, null, deadline, check, authoritative, assumed);
+    }
+
+    Destination via(Endpoint other) {
+        if (!other.metastore().equals(metastore)) {
+            throw new IllegalArgumentException("endpoint " + other.name() + " is not of the call's metastore");
+        }
+        return new Destination(metastore, other, deadline, check, authoritative, assumed);
+    }
+
+    Destination until(long time) {
+        return new Destination(metastore, endpoint, Math.min(deadline, time), check, authoritative, assumed);
+    }
+
+    /** Whether it stops behind the guards. */
+    public boolean checkOnly() {
+        return check == Check.SUBJECT;
+    }
+
+    /** What is made from a call under a check stays a part of that check. */
+    Destination checkOnly(boolean value) {
+        Check next = value ? Check.SUBJECT : check == Check.NONE ? Check.NONE : Check.SIDE_CALL;
+        return new Destination(metastore, endpoint, deadline, next, authoritative, assumed);
+    }
+
+    Destination asAuthoritative() {
+        return new Destination(metastore, endpoint, deadline, check, true, assumed);
+    }
+
+    Destination assuming(AssumedServer server) {
+        return new Destination(metastore, endpoint, deadline, check, authoritative, server);
+    }
+
+    /** A call's part in a check, which asks the guards and must change nothing. */
+    public enum Check {
+        NONE,
+        /** The call that is being checked. */
+        SUBJECT,
+        /** One that a guard makes while it judges the subject. */
+        SIDE_CALL
+    }
+}

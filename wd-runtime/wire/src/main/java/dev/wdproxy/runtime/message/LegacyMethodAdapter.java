@@ -1,0 +1,107 @@
+package dev.wdproxy.runtime.message;
+
+import dev.wdproxy.runtime.wire.Bytes;
+import dev.wdproxy.runtime.wire.Input;
+import dev.wdproxy.runtime.wire.Output;
+import dev.wdproxy.runtime.wire.Scratch;
+import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.spi.operation.Field;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
+import dev.wdproxy.spi.operation.Role;
+import dev.wdproxy.spi.operation.Shape;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the two flat table reads that Hive 4 dropped into their request forms, which every version has, so that no
+ * plugin needs to know them. Both have the request's first two fields as arguments, the response's first field as
+ * result, and the same exception slots.
+ */
+public final class LegacyMethodAdapter {
+    private static final Map<Operation, Operation> LIFTED = Map.of(
+            Operations.named("get_table"), Operations.named("get_table_req"),
+            Operations.named("get_table_objects_by_name"), Operations.named("get_table_objects_by_name_req"));
+
+    private LegacyMethodAdapter() {}
+
+    /** What the chain sees in place of an operation; null if that is the operation itself. */
+    public static @Nullable Operation liftOf(Operation flat) {
+        return LIFTED.get(flat);
+    }
+
+    public static Bytes liftArguments(Operation flat, Operation lifted, Bytes arguments, Scratch scratch)
+            throws TException {
+        ArgumentCheck.check(arguments, flat.arguments());
+        Shape request = lifted.arguments().fields().get(0).type().struct();
+        Output out = scratch.newBudgetedOutput(arguments.size() + 16);
+        out.writeFieldHeader(TType.STRUCT, 1);
+        Input in = arguments.open();
+        Set<Field> absent = new LinkedHashSet<>(flat.arguments().fields());
+        for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
+            Field field = flat.arguments().field(in.readShort());
+            absent.remove(field);
+            if (field == null) {
+                in.skip(type, 0);
+            } else if (field.role() == Role.DATABASE) {
+                writeDatabase(in.readString(), field, request, out);
+            } else {
+                out.writeFieldHeader(type, field.id());
+                in.copyElements(type, 1, out);
+            }
+        }
+        // A request without its names is unreadable, whereas the flat calls answer with an exception that they declare.
+        for (Field field : absent) {
+            if (field.type().wire() == TType.STRING) {
+                writeAbsent(flat, field, out);
+            }
+        }
+        out.writeByte(TType.STOP);
+        out.writeByte(TType.STOP);
+        return out.finish();
+    }
+
+    private static void writeAbsent(Operation flat, Field field, Output out) throws CallRefusedException {
+        if (flat.action() == Action.GET_TABLE) {
+            throw new CallRefusedException(field.name() + " is null");
+        }
+        out.writeFieldHeader(TType.STRING, field.id());
+        out.writeString("");
+    }
+
+    /** A request has a field for the catalog, and Hive reads no marker in it. */
+    private static void writeDatabase(String text, Field field, Shape request, Output out) {
+        MarkedName marked = MarkedName.parse(text);
+        String catalog = marked.isUnambiguous() ? marked.catalog() : null;
+        out.writeFieldHeader(TType.STRING, field.id());
+        out.writeString(catalog == null ? text : new MarkedName(null, marked.name()).toString());
+        for (Field other : request.fields()) {
+            if (catalog != null && other.role() == Role.CATALOG) {
+                out.writeFieldHeader(TType.STRING, other.id());
+                out.writeString(catalog);
+            }
+        }
+    }
+
+    public static Bytes lowerResult(Bytes result, Scratch scratch) throws TException {
+        Output out = scratch.newBudgetedOutput(result.size());
+        Input in = result.open();
+        if (in.readByte() == TType.STRUCT && in.readShort() == 0) {
+            for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
+                if (in.readShort() == 1) {
+                    out.writeFieldHeader(type, 0);
+                    in.copyElements(type, 1, out);
+                    break;
+                }
+                in.skip(type, 0);
+            }
+        }
+        out.writeByte(TType.STOP);
+        return out.finish();
+    }
+}
