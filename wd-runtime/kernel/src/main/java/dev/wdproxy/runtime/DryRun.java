@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.DeclaredKey;
-import dev.wdproxy.runtime.config.Edition;
 import dev.wdproxy.runtime.config.FederationChanges;
 import dev.wdproxy.runtime.config.Section;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.config.edit.Snapshot;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.IdleChain;
 import dev.wdproxy.runtime.reload.ChainBuilder;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class DryRun implements AutoCloseable {
     private final Kernel kernel;
     private final List<Generation> generations = new ArrayList<>();
-    private @Nullable Edition edition;
+    private @Nullable Snapshot snapshot;
 
     public DryRun(Sources sources, List<Plugin> plugins, Path home) {
         kernel = new Kernel(sources, plugins, home);
@@ -51,13 +51,13 @@ public final class DryRun implements AutoCloseable {
     public IdleChain chain() {
         ChainBuilder.Built built = kernel.builder.configure(kernel.builder.read(), kernel.changes::pending);
         generations.add(built.generation());
-        edition = built.edition();
+        snapshot = built.snapshot();
         return built.generation().idle(kernel.spill());
     }
 
     /** The files that the last chain was made from. */
-    public Edition edition() {
-        return requireNonNull(edition, "no chain has been made");
+    public Snapshot snapshot() {
+        return requireNonNull(snapshot, "no chain has been made");
     }
 
     /**

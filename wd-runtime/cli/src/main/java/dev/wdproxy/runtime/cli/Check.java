@@ -43,7 +43,7 @@ final class Check implements Callable<Integer> {
             Report report = new Report(
                     chain.generation().pipeline().describe(),
                     chain.generation().ignoredKeys(),
-                    run.edition().unmarkedFiles(),
+                    run.snapshot().unmarkedFiles(),
                     connections);
             List<String> mistakes = chain.mistakes();
             int exitCode = connections == null || connections.complete() ? Exit.OK : Exit.UNREACHABLE;

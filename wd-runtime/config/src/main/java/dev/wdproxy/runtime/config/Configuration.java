@@ -96,8 +96,8 @@ public final class Configuration {
      * @return those that are accepted and have no effect
      */
     public Set<String> settleForeignKeys(List<MetastoreEntry> metastores) {
-        Set<String> ignored = ForeignKeys.settle(root, true);
-        metastores.forEach(metastore -> ignored.addAll(ForeignKeys.settle(metastore.section(), false)));
+        Set<String> ignored = UnownedKeys.settle(root, true);
+        metastores.forEach(metastore -> ignored.addAll(UnownedKeys.settle(metastore.section(), false)));
         return ignored;
     }
 

@@ -22,7 +22,7 @@ public record HiveProperties(
     }
 
     /** These, with one level's settings over them. Mistakes are reported at that level. */
-    HiveProperties under(HiveLevel level) {
+    HiveProperties under(HiveSettingsSection level) {
         return new HiveProperties(
                 level.get("thrift.framed.transport.enabled", Boolean.class).orElse(framed),
                 level.get("thrift.compact.protocol.enabled", Boolean.class).orElse(compact),

@@ -23,7 +23,7 @@ public final class MetastoreEntry implements Metastore {
     private final Keys keys;
     private final String name;
     private final Map<String, String> properties;
-    private final HiveLevel hiveLevel;
+    private final HiveSettingsSection hiveLevel;
     private final HiveProperties hive;
     private final ServerSettings.ConnectionPool pool;
 
@@ -44,7 +44,7 @@ public final class MetastoreEntry implements Metastore {
         Map<String, String> all = new HashMap<>(server.configurationProperties());
         all.putAll(keys.configurationProperties());
         properties = Map.copyOf(all);
-        hiveLevel = new HiveLevel(keys.configurationProperties(), section);
+        hiveLevel = new HiveSettingsSection(keys.configurationProperties(), section);
         hive = inherited.under(hiveLevel);
         pool = keys.connectionPool().over(server.connectionPool());
     }
@@ -119,7 +119,7 @@ public final class MetastoreEntry implements Metastore {
         return keys.enforcesAlterConditions();
     }
 
-    public HiveLevel hiveLevel() {
+    public HiveSettingsSection hiveLevel() {
         return hiveLevel;
     }
 

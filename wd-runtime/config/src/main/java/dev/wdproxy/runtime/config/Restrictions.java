@@ -46,11 +46,12 @@ public final class Restrictions {
                 || bound.equals(Optional.empty())) {
             return;
         }
-        Limit limit = Limit.of(bound, restricts.eachItem());
+        RestrictionValue limit = RestrictionValue.of(bound, restricts.eachItem());
         // With no default, such a list reads the same when it is empty as when it is absent.
         boolean isAsAbsent = fallback == null && bound instanceof Collection<?> items && items.isEmpty();
         boolean isHarmless = isAsAbsent
-                || (fallback != null && Limit.of(fallback, restricts.eachItem()).isWithin(limit))
+                || (fallback != null
+                        && RestrictionValue.of(fallback, restricts.eachItem()).isWithin(limit))
                 || Arrays.stream(restricts.unless()).anyMatch(limit.value().toString()::equalsIgnoreCase);
         put(section, isAsAbsent ? null : limit, isHarmless);
     }
@@ -58,11 +59,16 @@ public final class Restrictions {
     void mark(Section section) {
         if (requireValue(section, "give it one, or leave the key out", false) && !section.isBlank()) {
             Value value = section.inEffect().map(entry -> entry.value).orElse(null);
-            put(section, value instanceof Value.Text text ? new Limit(text.text(), false) : Limit.PRESENT, false);
+            put(
+                    section,
+                    value instanceof Value.Text text
+                            ? new RestrictionValue(text.text(), false)
+                            : RestrictionValue.PRESENT,
+                    false);
         }
     }
 
-    private void put(Section section, @Nullable Limit limit, boolean isHarmless) {
+    private void put(Section section, @Nullable RestrictionValue limit, boolean isHarmless) {
         Place place = placeOf(section);
         // A position in a list cannot be looked up as a key, so there only a mark shows that it is still given.
         Function<Section, Fate> fate =
@@ -74,15 +80,15 @@ public final class Restrictions {
     void markSetting(Section all, String name, String written, String value, List<Entry> given) {
         Place place = placeOf(all);
         Function<Section, Fate> fate = level -> {
-            List<String> now = HiveLevel.textsOf(level.child(place.key()), name);
+            List<String> now = HiveSettingsSection.textsOf(level.child(place.key()), name);
             if (now.isEmpty()) {
                 return Fate.DELETED;
             }
-            return now.equals(HiveLevel.textsOf(all, name)) ? Fate.UNUSED : Fate.CHANGED;
+            return now.equals(HiveSettingsSection.textsOf(all, name)) ? Fate.UNUSED : Fate.CHANGED;
         };
         marks.put(
                 new Place(place.level(), place.key() + "." + name),
-                new Mark(written, new Limit(value, false), false, filesOf(given), fate));
+                new Mark(written, new RestrictionValue(value, false), false, filesOf(given), fate));
     }
 
     @SuppressWarnings("unchecked") // The same plugin declares the same key in every configuration.
@@ -140,7 +146,7 @@ public final class Restrictions {
     }
 
     /** All that a later configuration loosens. The keys of a metastore that it lacks go with that metastore. */
-    List<Found> loosenedIn(Configuration later) {
+    public List<Found> loosenedIn(Configuration later) {
         Restrictions next = later.restrictions();
         Map<Section, Optional<Section>> levels = new HashMap<>();
         List<Found> found = new ArrayList<>();
@@ -188,7 +194,7 @@ public final class Restrictions {
     }
 
     /** A loosening, and the files in which its key stood. */
-    record Found(String text, boolean isDeletion, Set<String> files) {}
+    public record Found(String text, boolean isDeletion, Set<String> files) {}
 
     /** A key, under the root or under a metastore's entry. */
     private record Place(Section level, String key) {}
@@ -205,7 +211,11 @@ public final class Restrictions {
 
     /** Its limit is null for an empty list that means "any". */
     private record Mark(
-            String key, @Nullable Limit limit, boolean isHarmless, Set<String> files, Function<Section, Fate> fate) {
+            String key,
+            @Nullable RestrictionValue limit,
+            boolean isHarmless,
+            Set<String> files,
+            Function<Section, Fate> fate) {
         List<Loosening> changedTo(@Nullable Mark later, Section level) {
             if (limit == null) {
                 return List.of();

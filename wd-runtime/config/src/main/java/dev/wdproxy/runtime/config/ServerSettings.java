@@ -36,7 +36,7 @@ public record ServerSettings(
 
     /** Hive's settings for the listener. Mistakes in them are reported at that section. */
     public HiveProperties hive(Section root) {
-        return new HiveLevel(configurationProperties, root).properties();
+        return new HiveSettingsSection(configurationProperties, root).properties();
     }
 
     /** Limits on clients. */

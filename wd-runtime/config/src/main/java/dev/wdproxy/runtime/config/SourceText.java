@@ -101,7 +101,7 @@ public final class SourceText implements Source {
     }
 
     /** Whether its keys and values all stand in an earlier text, in this order. Layout and comments do not count. */
-    boolean addsNothingTo(SourceText earlier) {
+    public boolean addsNothingTo(SourceText earlier) {
         List<String> words = words();
         boolean mayEndInsideAWord = !text().endsWith("\n");
         int found = 0;

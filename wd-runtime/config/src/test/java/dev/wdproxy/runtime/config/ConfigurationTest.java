@@ -188,7 +188,8 @@ class ConfigurationTest {
                   for.a.hook: ${hadoop.tmp.dir}
                 """)));
         Section root = configuration.root();
-        HiveLevel level = new HiveLevel(root.read(ServerSettings.class).configurationProperties(), root);
+        HiveSettingsSection level =
+                new HiveSettingsSection(root.read(ServerSettings.class).configurationProperties(), root);
 
         assertThat(level.get("keystore.password")).contains("${STORE_PASSWORD}");
         assertThat(level.get("truststore.password")).isPresent();

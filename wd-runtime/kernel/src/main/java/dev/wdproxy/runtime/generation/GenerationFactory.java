@@ -5,7 +5,7 @@ import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.FederationChanges;
-import dev.wdproxy.runtime.config.HiveLevel;
+import dev.wdproxy.runtime.config.HiveSettingsSection;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.state.PluginState;
@@ -39,7 +39,7 @@ public final class GenerationFactory {
      */
     public Generation configure(Configuration configuration, FederationChanges changes, List<Plugin> plugins) {
         ServerSettings settings = configuration.root().read(ServerSettings.class);
-        HiveLevel hive = new HiveLevel(settings.configurationProperties(), configuration.root());
+        HiveSettingsSection hive = new HiveSettingsSection(settings.configurationProperties(), configuration.root());
         AdminSettings admin = AdminSettings.read(configuration.root());
         Registry registry = new Registry(
                 configuration, hive, MetastoreEntry.readAll(configuration.root(), settings, changes), backends);

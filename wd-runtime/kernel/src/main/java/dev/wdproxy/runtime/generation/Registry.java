@@ -7,7 +7,7 @@ import dev.wdproxy.runtime.backend.ProvidedBackend;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.Configuration;
-import dev.wdproxy.runtime.config.HiveLevel;
+import dev.wdproxy.runtime.config.HiveSettingsSection;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.Section;
 import dev.wdproxy.runtime.task.Task;
@@ -48,7 +48,7 @@ final class Registry {
     /** By plugin, the metastores on which its guards allow every write. */
     final Map<String, Set<Metastore>> unrestricted = new HashMap<>();
 
-    final HiveLevel hive;
+    final HiveSettingsSection hive;
     final TransportLayers stacks = new TransportLayers();
     final List<Backend> backends = new ArrayList<>();
     final List<Servers> endpoints = new ArrayList<>();
@@ -87,7 +87,7 @@ final class Registry {
 
     Registry(
             Configuration configuration,
-            HiveLevel hive,
+            HiveSettingsSection hive,
             List<MetastoreEntry> metastores,
             BackendFactory backendFactory) {
         this.backendFactory = backendFactory;

@@ -2,12 +2,12 @@ package dev.wdproxy.runtime.reload;
 
 import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.ConfigurationException;
-import dev.wdproxy.runtime.config.Edition;
 import dev.wdproxy.runtime.config.FederationChanges;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.config.SourceText;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.config.edit.Snapshot;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.GenerationFactory;
 import dev.wdproxy.spi.Plugin;
@@ -47,11 +47,12 @@ public final class ChainBuilder {
         FederationChanges applied = changes.apply(inFiles);
         Generation generation = factory.configure(configuration, applied, plugins);
         configuration.root().compareEdits("disabled-plugins", Enabled.of(generation), Enabled::compare);
-        return new Built(generation, new Edition(files, configuration), inFiles, applied);
+        return new Built(generation, new Snapshot(files, configuration), inFiles, applied);
     }
 
     /** A chain, and what it was made from. */
-    public record Built(Generation generation, Edition edition, Set<String> namesInFiles, FederationChanges changes) {}
+    public record Built(
+            Generation generation, Snapshot snapshot, Set<String> namesInFiles, FederationChanges changes) {}
 
     /** Most plugins refuse things or wait for their keys, so that enabling them allows no more. */
     private record Enabled(Set<String> disabled, Set<String> serving, Set<String> writePolicies, boolean unguarded) {

@@ -1,9 +1,9 @@
 package dev.wdproxy.runtime.reload;
 
 import dev.wdproxy.runtime.config.ConfigurationException;
-import dev.wdproxy.runtime.config.Editions;
 import dev.wdproxy.runtime.config.FederationChanges;
 import dev.wdproxy.runtime.config.SourceText;
+import dev.wdproxy.runtime.config.edit.EditChecker;
 import dev.wdproxy.runtime.reload.ChainBuilder.Built;
 import dev.wdproxy.runtime.reload.ChangeStore.Stored;
 import dev.wdproxy.spi.state.UnconfirmedChangeException;
@@ -20,7 +20,7 @@ public final class Reloader {
     private final ChainBuilder builder;
     private final ChangeStore store;
     private final Installer installer;
-    private final Editions editions = new Editions();
+    private final EditChecker edits = new EditChecker();
 
     public Reloader(ChainBuilder builder, ChangeStore store, Installer installer) {
         this.builder = builder;
@@ -44,19 +44,19 @@ public final class Reloader {
         Stored stored = store.read();
         Built next = builder.configure(edited, stored::pending);
         try {
-            editions.requireDeliberate(next.edition());
+            edits.requireDeliberate(next.snapshot());
         } catch (RuntimeException | Error e) {
             next.generation().close();
             throw e;
         }
         next.generation().start();
         List<String> needRestart = install(next);
-        store.filesApplied(stored, next.namesInFiles(), editions.namesBeforeACut());
+        store.filesApplied(stored, next.namesInFiles(), edits.namesBeforeACut());
         return needRestart;
     }
 
     public synchronized List<SourceText> filesInEffect() {
-        return editions.inEffect().files();
+        return edits.inEffect().files();
     }
 
     public synchronized boolean isBehindTheStore() {
@@ -116,7 +116,7 @@ public final class Reloader {
 
     private List<String> install(Built next) {
         List<String> needRestart = installer.install(next);
-        editions.applied(next.edition());
+        edits.applied(next.snapshot());
         return needRestart;
     }
 }

@@ -1,5 +1,9 @@
-package dev.wdproxy.runtime.config;
+package dev.wdproxy.runtime.config.edit;
 
+import dev.wdproxy.runtime.config.Configuration;
+import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.Restrictions;
+import dev.wdproxy.runtime.config.SourceText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,7 +14,7 @@ import java.util.stream.IntStream;
  * <p>A file that is cut short, or has lost a line, is often still valid. So an edit needs the mark {@code ...} if it
  * deletes a restriction, or if it allows more although nothing new is written.
  */
-public record Edition(List<SourceText> files, Configuration configuration) {
+public record Snapshot(List<SourceText> files, Configuration configuration) {
     private static final int MAX_NAMED = 5;
 
     /**
@@ -18,7 +22,7 @@ public record Edition(List<SourceText> files, Configuration configuration) {
      *
      * @throws ConfigurationException if it allows more, and that may be an accident
      */
-    public void requireDeliberate(Edition before) {
+    public void requireDeliberate(Snapshot before) {
         List<Integer> edited = IntStream.range(0, files.size())
                 .filter(i -> !files.get(i).isSameAs(before.files.get(i)))
                 .boxed()
@@ -55,7 +59,7 @@ public record Edition(List<SourceText> files, Configuration configuration) {
     }
 
     /** For one of these files that may be a piece of an earlier one: it must restrict all that the earlier one did. */
-    void requireAllOf(Edition earlier, SourceText file) {
+    void requireAllOf(Snapshot earlier, SourceText file) {
         List<String> texts = earlier.configuration.restrictions().loosenedIn(configuration).stream()
                 .filter(one -> one.files().contains(file.name()))
                 .map(Restrictions.Found::text)

@@ -17,32 +17,32 @@ import java.util.Set;
  * @param value a number, a set of texts, or anything else that has {@code equals}
  * @param eachItem whether a set is of what is forbidden, and not of what is allowed
  */
-record Limit(Object value, boolean eachItem) {
+record RestrictionValue(Object value, boolean eachItem) {
     /** Stands for a value of which only the presence counts. */
-    static final Limit PRESENT = new Limit(true, false);
+    static final RestrictionValue PRESENT = new RestrictionValue(true, false);
 
-    static Limit of(Object bound, boolean eachItem) {
+    static RestrictionValue of(Object bound, boolean eachItem) {
         if (bound instanceof Optional<?> optional) {
             return of(optional.orElseThrow(), eachItem);
         } else if (bound instanceof Map<?, ?> map) {
             return of(map.keySet(), eachItem);
         } else if (bound instanceof Collection<?> items) {
-            return new Limit(
+            return new RestrictionValue(
                     new LinkedHashSet<>(items.stream().map(String::valueOf).toList()), eachItem);
         } else if (bound instanceof Number number) {
-            return new Limit(number.doubleValue(), false);
+            return new RestrictionValue(number.doubleValue(), false);
         } else if (bound instanceof Duration time) {
             return of(time.toMillis(), false);
         } else if (bound instanceof Size size) {
             return of(size.bytes(), false);
         }
         return Scalars.isScalar(bound.getClass()) || bound instanceof Enum<?>
-                ? new Limit(bound.toString(), false)
+                ? new RestrictionValue(bound.toString(), false)
                 : PRESENT;
     }
 
     /** Whether it allows nothing that another does not. */
-    boolean isWithin(Limit other) {
+    boolean isWithin(RestrictionValue other) {
         if (value instanceof Set<?> items && other.value instanceof Set<?> others) {
             return eachItem ? items.containsAll(others) : others.containsAll(items);
         }
@@ -52,7 +52,7 @@ record Limit(Object value, boolean eachItem) {
     }
 
     /** What is loosened where the key is still given, with this value. */
-    List<Loosening> changedTo(Limit later, String key) {
+    List<Loosening> changedTo(RestrictionValue later, String key) {
         if (later.isWithin(this)) {
             return List.of();
         }

@@ -11,15 +11,15 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Deals with keys that nobody here owns, but that are no mistakes of spelling: see {@code foreign-keys.txt}. */
-final class ForeignKeys {
+final class UnownedKeys {
     private static final String IGNORED = "-";
     private static final List<Row> ROWS = read();
 
-    private ForeignKeys() {}
+    private UnownedKeys() {}
 
     private static List<Row> read() {
         try {
-            return Resources.readLines(Resources.getResource(ForeignKeys.class, "foreign-keys.txt"), UTF_8).stream()
+            return Resources.readLines(Resources.getResource(UnownedKeys.class, "foreign-keys.txt"), UTF_8).stream()
                     .filter(line -> !line.isBlank() && !line.startsWith("#"))
                     .map(line -> line.split(" +", -1))
                     .map(words ->

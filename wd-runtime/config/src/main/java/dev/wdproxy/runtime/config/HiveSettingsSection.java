@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The {@code configuration-properties} of one level. It remembers which of them a plugin honours. */
-public final class HiveLevel implements HiveSettings {
+public final class HiveSettingsSection implements HiveSettings {
     private static final String KEY = "configuration-properties";
 
     /** Settings that ask for protection, each with the one value that does not, and the plugin that gives it. */
@@ -36,7 +36,7 @@ public final class HiveLevel implements HiveSettings {
     private final Set<String> honoured = new HashSet<>();
     private final Set<String> asked = ConcurrentHashMap.newKeySet();
 
-    public HiveLevel(Map<String, String> written, Section section) {
+    public HiveSettingsSection(Map<String, String> written, Section section) {
         this.written = Map.copyOf(written);
         this.section = section;
         written.forEach((key, value) -> {

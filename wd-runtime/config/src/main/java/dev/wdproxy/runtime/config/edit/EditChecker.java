@@ -1,7 +1,9 @@
-package dev.wdproxy.runtime.config;
+package dev.wdproxy.runtime.config.edit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.SourceText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * piece may lack a whole metastore, which is harmless, and its second piece only that metastore's restrictions. For one
  * thread at a time.
  */
-public final class Editions {
-    private @Nullable Edition inEffect;
+public final class EditChecker {
+    private @Nullable Snapshot inEffect;
 
     /** One for each file, since the other file may be edited between two pieces. */
-    private List<Edition> fullest = List.of();
+    private List<Snapshot> fullest = List.of();
 
-    public Edition inEffect() {
+    public Snapshot inEffect() {
         return requireNonNull(inEffect);
     }
 
@@ -28,7 +30,7 @@ public final class Editions {
      *
      * @throws ConfigurationException if it allows more, and that may be an accident
      */
-    public void requireDeliberate(Edition edited) {
+    public void requireDeliberate(Snapshot edited) {
         if (inEffect == null) {
             return;
         }
@@ -41,15 +43,15 @@ public final class Editions {
         }
     }
 
-    public void applied(Edition edition) {
-        List<Edition> next = new ArrayList<>();
-        for (int i = 0; i < edition.files().size(); i++) {
+    public void applied(Snapshot snapshot) {
+        List<Snapshot> next = new ArrayList<>();
+        for (int i = 0; i < snapshot.files().size(); i++) {
             boolean isLess = inEffect != null
-                    && mayBePartOf(edition.files().get(i), fullest.get(i), i)
-                    && !mayBePartOf(fullest.get(i).files().get(i), edition, i);
-            next.add(isLess ? fullest.get(i) : edition);
+                    && mayBePartOf(snapshot.files().get(i), fullest.get(i), i)
+                    && !mayBePartOf(fullest.get(i).files().get(i), snapshot, i);
+            next.add(isLess ? fullest.get(i) : snapshot);
         }
-        inEffect = edition;
+        inEffect = snapshot;
         fullest = next;
     }
 
@@ -66,7 +68,7 @@ public final class Editions {
         return names;
     }
 
-    private static boolean mayBePartOf(SourceText file, Edition other, int index) {
+    private static boolean mayBePartOf(SourceText file, Snapshot other, int index) {
         SourceText whole = other.files().get(index);
         return file.isSameAs(whole) || (!file.isWhole() && file.addsNothingTo(whole));
     }
