@@ -59,7 +59,7 @@ record PluginRole(Kind kind, String reason) {
                         .filter(declared -> declared.owner().equals(plugin) && !section.lacks(declared.key()))
                         .map(declared -> declared.key() + " is set at " + section.locate(declared.key())))
                 .findFirst();
-        boolean hasLayer = chain.generation().stacks().hasLayerOf(plugin);
+        boolean hasLayer = chain.generation().transports().hasLayerOf(plugin);
         if (key.isPresent() && (hasLayer || !stages.isEmpty() || !keysAreOff.getAsBoolean())) {
             return new PluginRole(Kind.NEEDED, key.get());
         }

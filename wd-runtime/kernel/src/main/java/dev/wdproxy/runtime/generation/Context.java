@@ -1,14 +1,11 @@
 package dev.wdproxy.runtime.generation;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.runtime.chain.IfaceAdapter;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.chain.TypedBinding;
-import dev.wdproxy.runtime.config.HiveProperties;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Exchange;
@@ -21,7 +18,6 @@ import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.Metastore;
-import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.Reservation;
@@ -30,13 +26,6 @@ import dev.wdproxy.spi.TypedInterceptor;
 import dev.wdproxy.spi.UserCheck;
 import dev.wdproxy.spi.config.HiveSettings;
 import dev.wdproxy.spi.config.Settings;
-import dev.wdproxy.spi.connect.ClientLayer;
-import dev.wdproxy.spi.connect.Dialer;
-import dev.wdproxy.spi.connect.Endpoint;
-import dev.wdproxy.spi.connect.Level;
-import dev.wdproxy.spi.connect.MetastoreLayer;
-import dev.wdproxy.spi.connect.MetastoreUris;
-import dev.wdproxy.spi.connect.Provider;
 import dev.wdproxy.spi.explain.Explainer;
 import dev.wdproxy.spi.explain.Surveyor;
 import dev.wdproxy.spi.http.Route;
@@ -48,17 +37,13 @@ import dev.wdproxy.spi.naming.Owners;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
@@ -72,7 +57,7 @@ record Context(
         PluginState stores,
         ProcessStatus process,
         RetainedObjects retainedObjects)
-        implements PluginContext {
+        implements ConnectionContext {
     @Override
     public List<Metastore> metastores() {
         return List.copyOf(registry.metastores);
@@ -81,29 +66,6 @@ record Context(
     @Override
     public Set<String> removedMetastores() {
         return Set.copyOf(registry.configuration.removedMetastores());
-    }
-
-    @Override
-    public String servers(Metastore metastore) {
-        MetastoreEntry entry = (MetastoreEntry) metastore;
-        Stream<String> addresses =
-                entry.uris().stream().flatMap(uris -> uris.addresses().stream()).map(Object::toString);
-        Map<String, String> places = registry.places.getOrDefault(metastore, Map.of());
-        Stream<String> keys = entry.section().declaredKeys().stream()
-                .filter(key -> registry.reachedThrough.contains(List.of(metastore, key.owner())))
-                .filter(key -> !places.containsKey(key.owner()))
-                .map(key -> key.key() + "=" + entry.section().values().get(key.key()));
-        return Stream.concat(Stream.concat(addresses, places.values().stream()), keys)
-                .sorted()
-                .collect(Collectors.joining(","));
-    }
-
-    @Override
-    public void leadsTo(Metastore metastore, String place) {
-        registering()
-                .places
-                .computeIfAbsent(metastore, unused -> new HashMap<>())
-                .put(owner.name(), requireNonNull(place));
     }
 
     @Override
@@ -184,11 +146,6 @@ record Context(
     }
 
     @Override
-    public void reachAsWd(Metastore metastore) {
-        registering().reachedAsWd.add(metastore);
-    }
-
-    @Override
     public void addNaming(Metastore metastore, Naming layer) {
         registering()
                 .namings
@@ -210,44 +167,6 @@ record Context(
     }
 
     @Override
-    public void dialWith(Metastore metastore, Dialer dialer) {
-        registering().reachedThrough.add(List.of(metastore, owner.name()));
-        if (registering().stacks.dialers.put(metastore, dialer) != null) {
-            settings(metastore).reject("name", "two plugins would open its connections; '" + owner.name() + "' is one");
-        }
-    }
-
-    @Override
-    public void addLayer(Metastore metastore, Level level, MetastoreLayer layer) {
-        if (!registering().stacks.add(owner, metastore, level, layer)) {
-            settings(metastore)
-                    .reject(
-                            "name",
-                            "its connections cannot have the layer of '" + owner.name() + "' beside another plugin's");
-        }
-        requireUnframed(level, ((MetastoreEntry) metastore).hive(), hiveSettings(metastore));
-    }
-
-    @Override
-    public void addLayer(Level level, String terms, ClientLayer layer) {
-        checkArgument(!terms.isBlank(), "a layer must state its terms");
-        registering()
-                .stacks
-                .add(owner, level, terms, layer)
-                .ifPresent(other -> registry.configuration
-                        .problems()
-                        .add("the Thrift port cannot speak both " + other + " and " + terms));
-        requireUnframed(level, registry.hive.properties(), hiveSettings());
-    }
-
-    private void requireUnframed(Level level, HiveProperties hive, HiveSettings settings) {
-        if (level == Level.CARRIER && hive.framed()) {
-            settings.reject(
-                    "thrift.framed.transport.enabled", "must be false where '" + owner.name() + "' carries the calls");
-        }
-    }
-
-    @Override
     public HiveSettings hiveSettings() {
         return registry.hive;
     }
@@ -255,24 +174,6 @@ record Context(
     @Override
     public HiveSettings hiveSettings(Metastore metastore) {
         return ((MetastoreEntry) metastore).hiveLevel();
-    }
-
-    @Override
-    public Endpoint addEndpoint(Metastore metastore, String name, MetastoreUris uris) {
-        return registering().addBackend((MetastoreEntry) metastore, name, uris);
-    }
-
-    @Override
-    public void provide(Metastore metastore, String name, Provider provider) {
-        registering().provide((MetastoreEntry) metastore, name, requireNonNull(provider));
-        if (name.equals(Endpoint.MAIN)) {
-            registry.reachedThrough.add(List.of(metastore, owner.name()));
-        }
-    }
-
-    @Override
-    public Optional<Endpoint> providedEndpoint(Metastore metastore, String name) {
-        return registering().takeProvided(metastore, name).map(Endpoint.class::cast);
     }
 
     @Override
@@ -367,10 +268,5 @@ record Context(
         synchronized (registry.closeHooks) {
             registry.closeHooks.add(new Registry.Hook(owner, hook::close));
         }
-    }
-
-    private Registry registering() {
-        checkState(registry.pipeline == null, "this can be done only within Plugin.configure");
-        return registry;
     }
 }

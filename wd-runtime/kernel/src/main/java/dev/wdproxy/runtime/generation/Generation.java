@@ -3,43 +3,27 @@ package dev.wdproxy.runtime.generation;
 import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.runtime.backend.Backend;
-import dev.wdproxy.runtime.chain.Link;
-import dev.wdproxy.runtime.chain.NotificationGuard;
 import dev.wdproxy.runtime.chain.Pipeline;
-import dev.wdproxy.runtime.config.AdminSettings;
-import dev.wdproxy.runtime.config.ConfigurationException;
-import dev.wdproxy.runtime.config.DeclaredKey;
 import dev.wdproxy.runtime.config.MetastoreEntry;
-import dev.wdproxy.runtime.config.Problems;
 import dev.wdproxy.runtime.config.Section;
-import dev.wdproxy.runtime.config.ServerSettings;
-import dev.wdproxy.runtime.identity.Users;
-import dev.wdproxy.runtime.location.LocationCheck;
 import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.plugin.PluginOrder;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.task.RepeatingTask;
 import dev.wdproxy.runtime.task.Scheduler;
 import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Metastore;
-import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.Reply;
-import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import javax.net.ssl.SSLEngine;
 import org.apache.thrift.TException;
 import org.slf4j.Logger;
@@ -52,122 +36,25 @@ public final class Generation implements AutoCloseable {
 
     private final Scheduler scheduler;
     private final PluginState state;
-    private final Function<Link.Owner, Context> contexts;
     private final Registry registry;
-    private final Problems problems;
-    private final Map<Metastore, Backend> backends = new HashMap<>();
-
-    private final Set<String> ignoredKeys = new TreeSet<>();
     private final RepeatingTask sweeper;
     private boolean readsOnly;
 
-    Generation(Registry registry, Scheduler scheduler, PluginState state, Function<Link.Owner, Context> contexts) {
+    Generation(Registry registry, Scheduler scheduler, PluginState state) {
         this.registry = registry;
         this.scheduler = scheduler;
         this.state = state;
-        this.contexts = contexts;
-        problems = registry.configuration.problems();
         sweeper = scheduler.repeating("wd", () -> registry.backends.forEach(Backend::sweep));
     }
 
-    void configure(List<Plugin> plugins, ServerSettings settings, AdminSettings admin) {
-        configurePlugins(plugins, settings);
-        settleManagementTls(admin);
-        connectChain(settings);
-    }
-
-    private void configurePlugins(List<Plugin> installed, ServerSettings settings) {
-        List<String> names = installed.stream().map(Plugin::name).sorted().toList();
-        for (String disabled : settings.disabledPlugins()) {
-            if (!names.contains(disabled)) {
-                registry.configuration
-                        .root()
-                        .reject("disabled-plugins", "'" + disabled + "' is not among the installed " + names);
-            }
-        }
-        boolean allKeysAskedFor = true;
-        for (Plugin plugin : PluginOrder.of(installed)) {
-            if (!settings.disabledPlugins().contains(plugin.name())) {
-                registry.configuration.setAsker(plugin.name());
-                Link.Owner owner =
-                        new Link.Owner(plugin.name(), plugin.getClass().getClassLoader());
-                allKeysAskedFor &= run(new Registry.Hook(owner, () -> plugin.configure(contexts.apply(owner))));
-            }
-        }
-        registry.configuration.setAsker(DeclaredKey.RUNTIME);
-        if (allKeysAskedFor) {
-            registry.hive.requireProtections();
-            registry.metastores.forEach(metastore -> metastore.hiveLevel().requireProtections());
-            ignoredKeys.addAll(registry.configuration.settleForeignKeys(registry.metastores));
-            registry.configuration.reportUnknownKeys();
-        }
-    }
-
-    private void settleManagementTls(AdminSettings admin) {
-        if (!admin.httpPorts().containsKey(WebPort.MANAGEMENT)
-                && registry.https.remove(WebPort.MANAGEMENT) != null
-                && !serverSection().lacks("management.server.ssl")) {
-            serverSection().reject("management.server.ssl", "needs a management.server.port other than server.port");
-        }
-    }
-
-    private void connectChain(ServerSettings settings) {
-        for (MetastoreEntry metastore : registry.metastores) {
-            registry.settleEndpoints(metastore).ifPresent(main -> backends.put(metastore, main));
-            if (registry.router == null && !metastore.isPrimary()) {
-                metastore.section().reject("name", "no plugin routes calls to it; install database-resolver");
-            }
-        }
-        Users users = new Users(settings.userNamePatterns(), serverSection(), registry.hive);
-        NotificationGuard notifications = new NotificationGuard(users, guardingNotifications());
-        problems.throwIfAny();
-        Optional<Metastore> primary = metastores().stream()
-                .filter(Metastore::isPrimary)
-                .map(Metastore.class::cast)
-                .findFirst();
-        if (settings.checkLocations()) {
-            Context own = contexts.apply(new Link.Owner("locations", getClass().getClassLoader()));
-            LocationCheck check =
-                    LocationCheck.of(own, this::guards, registry.stacks.dialers::containsKey, scheduler.workers());
-            // The first of its stage, so right behind the guards.
-            registry.links.add(0, new Link(Stage.SHAPE, null, check::concerns, check));
-        }
-        registry.pipeline = new Pipeline(
-                registry.links,
-                this::backendOf,
-                primary,
-                settings,
-                !registry.writePolicies.isEmpty(),
-                users,
-                notifications,
-                scheduler.workers());
-    }
-
-    private List<LocationCheck.Guard> guards() {
-        return registry.links.stream()
-                .filter(link -> link.stage() == Stage.GUARD)
-                .map(link -> new LocationCheck.Guard(
-                        link.operations(),
-                        registry.unrestricted.getOrDefault(
-                                requireNonNull(link.owner()).name(), Set.of())))
-                .toList();
-    }
-
-    private Set<Metastore> guardingNotifications() {
-        return registry.metastores.stream()
-                .filter(registry.reachedAsWd::contains)
-                .filter(metastore -> NotificationGuard.areGuarded(metastore.hiveLevel(), registry.hive))
-                .collect(Collectors.toUnmodifiableSet());
-    }
-
-    private Backend backendOf(ByteCall call) {
+    Backend backendOf(ByteCall call) {
         // A write that is being checked is never sent, but its guards may ask what its server can do.
         if (readsOnly && call.operation().kind() != Kind.READ && !call.route().checkOnly()) {
             throw new IllegalStateException("a chain that is not started sends only reads, not " + call.operation());
         }
         return call.route().endpoint() instanceof Backend chosen
                 ? chosen
-                : requireNonNull(backends.get(call.route().metastore()));
+                : requireNonNull(registry.mainBackends.get(call.route().metastore()));
     }
 
     /** Runs the plugins' start hooks. If that fails, whatever did start is closed. */
@@ -177,8 +64,8 @@ public final class Generation implements AutoCloseable {
                 state.requireWritable();
             }
             for (Registry.Hook hook : registry.startHooks) {
-                boolean unused = run(hook);
-                problems.throwIfAny();
+                boolean unused = registry.run(hook);
+                registry.configuration.problems().throwIfAny();
             }
             registry.backends.forEach(Backend::prevail);
             sweeper.start(SWEEP_PAUSE, SWEEP_PAUSE);
@@ -186,24 +73,6 @@ public final class Generation implements AutoCloseable {
             close();
             throw e;
         }
-    }
-
-    /** Returns whether it ran to its end; if not, the reason is among the problems. */
-    private boolean run(Registry.Hook hook) {
-        try {
-            hook.run();
-            return true;
-        } catch (Section.Unreadable alreadyReported) {
-            return false;
-        } catch (ConfigurationException e) {
-            e.problems().forEach(problems::add);
-        } catch (OutOfMemoryError e) {
-            throw e;
-        } catch (Exception | Error e) {
-            LOG.error("Plugin '{}' failed to start", hook.owner().name(), e);
-            problems.add("plugin '" + hook.owner().name() + "' failed to start: " + e);
-        }
-        return false;
     }
 
     /** Tells the plugins that asked to hear of it. */
@@ -227,8 +96,8 @@ public final class Generation implements AutoCloseable {
         return new IdleChain(this, registry, spill, scheduler.workers());
     }
 
-    public TransportLayers stacks() {
-        return registry.stacks;
+    public TransportLayers transports() {
+        return registry.transports;
     }
 
     public Pipeline pipeline() {
@@ -245,12 +114,12 @@ public final class Generation implements AutoCloseable {
 
     /** The keys that were accepted and have no effect. */
     public Set<String> ignoredKeys() {
-        return ignoredKeys;
+        return registry.ignoredKeys;
     }
 
     /** Whether a plugin opens a metastore's connections. */
     public boolean isTunnelled(Metastore metastore) {
-        return registry.stacks.dialers.containsKey(metastore);
+        return registry.transports.dialers.containsKey(metastore);
     }
 
     /** The plugins that have a path on the HTTP port. */

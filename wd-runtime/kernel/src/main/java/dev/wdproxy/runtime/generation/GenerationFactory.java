@@ -43,13 +43,14 @@ public final class GenerationFactory {
         AdminSettings admin = AdminSettings.read(configuration.root());
         Registry registry = new Registry(
                 configuration, hive, MetastoreEntry.readAll(configuration.root(), settings, changes), backends);
-        Generation generation = new Generation(
+        Generation generation = new Generation(registry, scheduler, state);
+        Assembler assembler = new Assembler(
+                generation,
                 registry,
                 scheduler,
-                state,
                 owner -> new Context(owner, registry, scheduler, spill, state, status, retained));
         try {
-            generation.configure(plugins, settings, admin);
+            assembler.assemble(plugins, settings, admin);
             return generation;
         } catch (RuntimeException e) {
             generation.close();

@@ -24,7 +24,7 @@ public final class Generations implements AutoCloseable {
     /** What the current generation asks of clients besides Thrift. */
     public String terms() {
         InUse used = current.get();
-        return used == null ? "" : used.generation().stacks().terms();
+        return used == null ? "" : used.generation().transports().terms();
     }
 
     /** Lends the current generation, which stays open until the task returns. */

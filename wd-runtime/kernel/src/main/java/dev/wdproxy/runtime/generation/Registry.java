@@ -7,8 +7,10 @@ import dev.wdproxy.runtime.backend.ProvidedBackend;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.Configuration;
+import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.HiveSettingsSection;
 import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.Problems;
 import dev.wdproxy.runtime.config.Section;
 import dev.wdproxy.runtime.task.Task;
 import dev.wdproxy.spi.Metastore;
@@ -30,14 +32,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What all the plugins of one chain have registered. */
 final class Registry {
+    private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
 
     final Configuration configuration;
     final BackendFactory backendFactory;
@@ -49,8 +55,9 @@ final class Registry {
     final Map<String, Set<Metastore>> unrestricted = new HashMap<>();
 
     final HiveSettingsSection hive;
-    final TransportLayers stacks = new TransportLayers();
+    final TransportLayers transports = new TransportLayers();
     final List<Backend> backends = new ArrayList<>();
+    final Map<Metastore, Backend> mainBackends = new HashMap<>();
     final List<Servers> endpoints = new ArrayList<>();
     final List<ProvidedBackend> provided = new ArrayList<>();
 
@@ -80,6 +87,7 @@ final class Registry {
     Owners owners;
     final Set<String> writePolicies = new HashSet<>();
     final Set<Metastore> reachedAsWd = new HashSet<>();
+    final Set<String> ignoredKeys = new TreeSet<>();
     boolean usesState;
 
     /** Set once every plugin is configured; from then on nothing more can be registered. */
@@ -153,7 +161,7 @@ final class Registry {
                     "remote-meta-store-uris",
                     "must be left out, since the metastore is " + main.get().address());
         }
-        if (stacks.dialers.containsKey(metastore)
+        if (transports.dialers.containsKey(metastore)
                 && endpoints.stream().noneMatch(servers -> servers.metastore().equals(metastore))) {
             section.reject("name", "no tunnel can lead to " + main.get().address());
         }
@@ -162,7 +170,8 @@ final class Registry {
 
     /** Its layers are looked up late, since the plugins that add them may be configured after this. */
     Backend backend(MetastoreEntry metastore, String name, MetastoreUris uris, BackendFactory factory) {
-        return factory.thrift(metastore, name, uris, () -> stacks.toward(metastore, reachedAsWd.contains(metastore)));
+        return factory.thrift(
+                metastore, name, uris, () -> transports.toward(metastore, reachedAsWd.contains(metastore)));
     }
 
     void requireAccess(String user) throws ProxyException {
@@ -172,6 +181,25 @@ final class Registry {
                 check.code().requireAccess(user);
             }
         }
+    }
+
+    /** Runs a step of a plugin's start. Returns false if it failed; the reason is then among the problems. */
+    boolean run(Hook hook) {
+        Problems problems = configuration.problems();
+        try {
+            hook.run();
+            return true;
+        } catch (Section.Unreadable alreadyReported) {
+            return false;
+        } catch (ConfigurationException e) {
+            e.problems().forEach(problems::add);
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Exception | Error e) {
+            LOG.error("Plugin '{}' failed to start", hook.owner().name(), e);
+            problems.add("plugin '" + hook.owner().name() + "' failed to start: " + e);
+        }
+        return false;
     }
 
     /** Where one endpoint is. */

@@ -48,7 +48,7 @@ public final class Installer {
                     "Left out, because they were deleted through the admin API: {}",
                     new TreeSet<>(built.changes().removed()));
         }
-        String terms = next.stacks().terms();
+        String terms = next.transports().terms();
         if (atStart != null && !terms.equals(generations.terms())) {
             LOG.warn(
                     "The Thrift port now speaks {}, in place of {}; its clients have to connect again",

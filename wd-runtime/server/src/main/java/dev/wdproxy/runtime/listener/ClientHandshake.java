@@ -45,9 +45,9 @@ final class ClientHandshake {
         }
         try {
             client = generations.with(generation -> {
-                terms = generation.stacks().terms();
+                terms = generation.transports().terms();
                 try {
-                    return generation.stacks().accept(client);
+                    return generation.transports().accept(client);
                 } catch (IOException e) {
                     throw new TException(e.getMessage(), e);
                 }

@@ -1,0 +1,122 @@
+package dev.wdproxy.runtime.generation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wdproxy.runtime.chain.Link;
+import dev.wdproxy.runtime.chain.NotificationGuard;
+import dev.wdproxy.runtime.chain.Pipeline;
+import dev.wdproxy.runtime.config.AdminSettings;
+import dev.wdproxy.runtime.config.DeclaredKey;
+import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.identity.Users;
+import dev.wdproxy.runtime.location.LocationCheck;
+import dev.wdproxy.runtime.plugin.PluginOrder;
+import dev.wdproxy.runtime.task.Scheduler;
+import dev.wdproxy.spi.Metastore;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.http.WebPort;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Configures the plugins of a new generation, and builds its pipeline from what they registered. */
+record Assembler(
+        Generation generation, Registry registry, Scheduler scheduler, Function<Link.Owner, Context> contexts) {
+
+    void assemble(List<Plugin> plugins, ServerSettings settings, AdminSettings admin) {
+        configurePlugins(plugins, settings);
+        checkManagementTls(admin);
+        buildPipeline(settings);
+    }
+
+    private void configurePlugins(List<Plugin> installed, ServerSettings settings) {
+        List<String> names = installed.stream().map(Plugin::name).sorted().toList();
+        for (String disabled : settings.disabledPlugins()) {
+            if (!names.contains(disabled)) {
+                registry.configuration
+                        .root()
+                        .reject("disabled-plugins", "'" + disabled + "' is not among the installed " + names);
+            }
+        }
+        boolean allKeysAskedFor = true;
+        for (Plugin plugin : PluginOrder.of(installed)) {
+            if (!settings.disabledPlugins().contains(plugin.name())) {
+                registry.configuration.setAsker(plugin.name());
+                Link.Owner owner =
+                        new Link.Owner(plugin.name(), plugin.getClass().getClassLoader());
+                allKeysAskedFor &=
+                        registry.run(new Registry.Hook(owner, () -> plugin.configure(contexts.apply(owner))));
+            }
+        }
+        registry.configuration.setAsker(DeclaredKey.RUNTIME);
+        if (allKeysAskedFor) {
+            registry.hive.requireProtections();
+            registry.metastores.forEach(metastore -> metastore.hiveLevel().requireProtections());
+            registry.ignoredKeys.addAll(registry.configuration.settleForeignKeys(registry.metastores));
+            registry.configuration.reportUnknownKeys();
+        }
+    }
+
+    private void checkManagementTls(AdminSettings admin) {
+        if (!admin.httpPorts().containsKey(WebPort.MANAGEMENT)
+                && registry.https.remove(WebPort.MANAGEMENT) != null
+                && !registry.configuration.root().lacks("management.server.ssl")) {
+            registry.configuration
+                    .root()
+                    .reject("management.server.ssl", "needs a management.server.port other than server.port");
+        }
+    }
+
+    private void buildPipeline(ServerSettings settings) {
+        for (MetastoreEntry metastore : registry.metastores) {
+            registry.settleEndpoints(metastore).ifPresent(main -> registry.mainBackends.put(metastore, main));
+            if (registry.router == null && !metastore.isPrimary()) {
+                metastore.section().reject("name", "no plugin routes calls to it; install database-resolver");
+            }
+        }
+        Users users = new Users(settings.userNamePatterns(), registry.configuration.root(), registry.hive);
+        NotificationGuard notifications = new NotificationGuard(users, guardingNotifications());
+        registry.configuration.problems().throwIfAny();
+        Optional<Metastore> primary = registry.metastores.stream()
+                .filter(Metastore::isPrimary)
+                .map(Metastore.class::cast)
+                .findFirst();
+        if (settings.checkLocations()) {
+            Context own = contexts.apply(new Link.Owner("locations", getClass().getClassLoader()));
+            LocationCheck check =
+                    LocationCheck.of(own, this::guards, registry.transports.dialers::containsKey, scheduler.workers());
+            // The first of its stage, so right behind the guards.
+            registry.links.add(0, new Link(Stage.SHAPE, null, check::concerns, check));
+        }
+        registry.pipeline = new Pipeline(
+                registry.links,
+                generation::backendOf,
+                primary,
+                settings,
+                !registry.writePolicies.isEmpty(),
+                users,
+                notifications,
+                scheduler.workers());
+    }
+
+    private List<LocationCheck.Guard> guards() {
+        return registry.links.stream()
+                .filter(link -> link.stage() == Stage.GUARD)
+                .map(link -> new LocationCheck.Guard(
+                        link.operations(),
+                        registry.unrestricted.getOrDefault(
+                                requireNonNull(link.owner()).name(), Set.of())))
+                .toList();
+    }
+
+    private Set<Metastore> guardingNotifications() {
+        return registry.metastores.stream()
+                .filter(registry.reachedAsWd::contains)
+                .filter(metastore -> NotificationGuard.areGuarded(metastore.hiveLevel(), registry.hive))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+}
