@@ -1,6 +1,9 @@
 package dev.wdproxy.spi;
 
-/** A rule forbids the call. Any interceptor may throw it; the runtime adds the plugin's and the operation's names. */
+/**
+ * Refuses a call because a rule forbids it. Any interceptor may throw it. The runtime adds the names of the plugin and
+ * the operation to the message.
+ */
 public class CallRefusedException extends ProxyException {
     public CallRefusedException(String reason) {
         super(reason);

@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Who is calling. The runtime makes one for each connection, or an embedding program does. Immutable.
- * Behind the observers, a name is the one that metastores see too: it has no {@code @} or {@code /}.
+ * Who is making a call. The runtime creates one for each connection, and a program that embeds wd creates its own. It
+ * is immutable. After the {@link Stage#OBSERVE} stage, the user name is the one that metastores also see: it contains
+ * no {@code @} or {@code /}.
  *
- * @param user unless there is a proof, merely the name that the client claimed
- * @param groups those that it claimed, which nobody has checked; none if there is a proof
- * @param address where it connected from; empty for calls made within the process
+ * @param user the user name. Without a proof, this is only what the client claimed
+ * @param groups the groups that the client claimed, which nobody has verified. Empty for an authenticated caller
+ * @param address the client's address. Empty for calls from within the process
+ * @param proof how the caller was authenticated. Empty if it was not
  */
 public record Caller(Optional<String> user, List<String> groups, Optional<InetAddress> address, Optional<Proof> proof) {
     /** wd itself, or a program that embeds it. */
@@ -24,7 +26,7 @@ public record Caller(Optional<String> user, List<String> groups, Optional<InetAd
         }
     }
 
-    /** One that has proved nothing. */
+    /** Creates an unauthenticated caller. */
     public Caller(Optional<String> user, List<String> groups, Optional<InetAddress> address) {
         this(user, groups, address, Optional.empty());
     }
@@ -33,19 +35,20 @@ public record Caller(Optional<String> user, List<String> groups, Optional<InetAd
         return proof.isPresent();
     }
 
-    /** This caller, once it has proved that it is that user. */
+    /** A copy of this caller that is authenticated as the given user. */
     public Caller provenAs(String name, Proof how) {
         return new Caller(Optional.of(name), List.of(), address, Optional.of(how));
     }
 
-    /** This caller under a name that it merely claims. That never replaces an authenticated one. */
+    /** A copy of this caller with an unverified name and groups. An authenticated caller is returned unchanged. */
     public Caller claiming(String name, List<String> claimedGroups) {
         return isAuthenticated() ? this : new Caller(Optional.of(name), claimedGroups, address);
     }
 
     /**
-     * This caller, asking to be served as that user. Without a proof, that is a mere claim. With one, the runtime refuses
-     * its calls unless the name is its own, or {@code hadoop.proxyuser.*} lets it act for that user.
+     * A copy of this caller that asks to impersonate a user. For an unauthenticated caller, that is only a claim. For
+     * an authenticated one, the runtime refuses its calls unless the name is its own, or {@code hadoop.proxyuser.*}
+     * allows it to impersonate that user.
      */
     public Caller actingFor(String name) {
         return proof.map(how -> provenAs(name, new Proof(how.method, how.credential, how.proxyUser.or(() -> user))))
@@ -56,8 +59,8 @@ public record Caller(Optional<String> user, List<String> groups, Optional<InetAd
      * How a caller was authenticated. Callers with different proofs never share a connection to a metastore.
      *
      * @param method such as {@code kerberos}, {@code token}, {@code certificate} or {@code jwt}
-     * @param credential what the client showed, if a metastore could check it too
-     * @param proxyUser who was authenticated, if that was a service that acts for the caller
+     * @param credential the credential that the client presented, if a metastore could verify it too
+     * @param proxyUser the service that was actually authenticated, if it is impersonating the caller
      */
     public record Proof(String method, Optional<Secret> credential, Optional<String> proxyUser) {
         public Proof(String method, Optional<Secret> credential) {

@@ -14,7 +14,10 @@ import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.thrift.TException;
 
-/** What a bare lock or transaction id stands for, for guards that must judge it. Safe on any thread; it blocks. */
+/**
+ * Helps guards to judge calls that name a lock or transaction only by its id. Its methods are safe to use on any
+ * thread, and may block.
+ */
 public final class HeldLocks {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
@@ -25,34 +28,41 @@ public final class HeldLocks {
     private HeldLocks() {}
 
     /**
-     * The answer of {@link Chain#heldLocks}.
+     * The result of {@link Chain#heldLocks}.
      *
-     * @param parts not to be changed. Go only by their ids, database, table, type and user: a partition's name is kept
-     *     only in a {@link HeldLocks#isPseudoDatabase pseudo database}
-     * @param isGrantedHere whether this chain gave out the id, so that its guards have already passed these parts
+     * @param parts the locked objects, which you must not modify. Rely only on their ids, database, table, type and
+     *     user: a partition name is kept only in a {@link HeldLocks#isPseudoDatabase pseudo database}
+     * @param isGrantedHere true if the lock was granted through this chain, so that its guards have already allowed
+     *     these parts
      */
     public record Found(List<ShowLocksResponseElement> parts, boolean isGrantedHere) {
         public Found {
             parts = List.copyOf(parts);
         }
 
-        /** The parts that no guard of this chain has judged. */
+        /** The parts that this chain's guards have not checked yet. */
         public List<ShowLocksResponseElement> unjudged() {
             return isGrantedHere ? List.of() : parts;
         }
     }
 
-    /** Whether an operation reveals, prolongs or ends locks that it names only by an id. Ids are easy to guess. */
+    /**
+     * True if an operation shows, extends or releases locks that it names only by id. Ids are easy to guess, so guards
+     * must check such calls.
+     */
     public static boolean actsById(Operation operation) {
         return BY_ID.contains(operation.action());
     }
 
-    /** Hive locks these for statements such as {@code SELECT 1}. They exist nowhere, so no list names them. */
+    /**
+     * True for the placeholder databases that Hive locks for statements such as {@code SELECT 1}. They do not exist, so
+     * no list of databases names them.
+     */
     public static boolean isPseudoDatabase(String name) {
         return PSEUDO_DATABASES.contains(name);
     }
 
-    /** What a part locks. Locks know no catalogs, so it is given the default one. */
+    /** The object that one part of a lock covers. Locks have no catalog, so it is reported in the default one. */
     public static Target targetOf(ShowLocksResponseElement part) {
         return new Target(
                 Target.DEFAULT_CATALOG,
@@ -62,10 +72,10 @@ public final class HeldLocks {
     }
 
     /**
-     * The matching parts of a metastore's locks. It asks past all guards, since one that hid a lock would make it look free.
-     * Within a call, {@link Chain#heldLocks} is cheaper.
+     * Lists the parts of a metastore's locks that match a predicate. The request bypasses the guards, because a hidden
+     * lock would look free. Within a call, {@link Chain#heldLocks} is cheaper.
      *
-     * @throws TException if the metastore does not list its locks
+     * @throws TException if the metastore fails to list its locks
      */
     public static List<ShowLocksResponseElement> parts(
             PluginContext context, Metastore metastore, Predicate<ShowLocksResponseElement> wanted) throws TException {

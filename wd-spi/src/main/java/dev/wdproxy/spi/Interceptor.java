@@ -2,15 +2,15 @@ package dev.wdproxy.spi;
 
 import org.apache.thrift.TException;
 
-/** One link of the chain. Plugins implement it; many threads call it at once, and it may block. */
+/** Handles calls at one position in the chain. Plugins implement it. Many threads call it at once, and it may block. */
 @FunctionalInterface
 public interface Interceptor {
     /**
-     * Answers a call, usually by way of {@code chain.proceed(call)}.
+     * Handles a call, usually by returning {@code chain.proceed(call)}.
      *
-     * <p>An exception that the method declares reaches the client as it is. {@link CallRefusedException} refuses the
-     * call with a reason. Any other throw, a null, or a reply to another operation fails this call alone, and is
-     * logged with the names of the plugin and the operation.
+     * <p>Throw {@link CallRefusedException} to refuse the call with a reason. An exception that the Thrift method
+     * declares reaches the client unchanged. If you throw anything else, or return null or a reply to another
+     * operation, only this call fails, and the error is logged with the names of the plugin and the operation.
      */
     Reply intercept(Call call, Chain chain) throws TException;
 }

@@ -4,7 +4,8 @@ import dev.wdproxy.spi.operation.Operation;
 import java.time.Duration;
 
 /**
- * One trip from the router to a metastore and back, its guards included. One that has not ended, as when a fan-out gave
- * up on it, is given as failed. The runtime makes it; it is immutable.
+ * One request that the router sent to a metastore. Its duration and outcome include that metastore's guards. A request
+ * that has not finished, for example because a fan-out timed out, is reported as failed. The runtime creates it, and it
+ * is immutable.
  */
 public record Leg(Metastore metastore, Operation operation, Outcome outcome, Duration duration) {}

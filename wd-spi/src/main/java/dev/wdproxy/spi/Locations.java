@@ -11,7 +11,7 @@ import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** Where storage locations travel, for {@link Message#mapLocations}. */
+/** Implements {@link Message#mapLocations}: visits every field that holds a storage location. */
 record Locations(Mapper<String, String> mapper) {
     <M extends Message<M>> M mapIn(Message<M> message) throws TException {
         return message.edit(StorageDescriptor.class, this::mapStorage)

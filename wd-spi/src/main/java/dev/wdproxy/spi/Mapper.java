@@ -3,8 +3,8 @@ package dev.wdproxy.spi;
 import org.apache.thrift.TException;
 
 /**
- * A function that may throw as an interceptor does. Plugins implement it; it runs on the thread that passes it, and
- * never returns null. A throw comes out of the method that it was passed to.
+ * A function that may throw what an {@link Interceptor} may. Plugins implement it, and it runs on the thread that
+ * passes it. It must not return null. An exception propagates from the method that it was passed to.
  */
 @FunctionalInterface
 public interface Mapper<T, R> {

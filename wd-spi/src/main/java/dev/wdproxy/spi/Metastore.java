@@ -4,17 +4,17 @@ import java.time.Duration;
 import java.util.Map;
 
 /**
- * One entry of the federation file. The runtime implements it; it is safe on any thread, and fit to be a map's key. A
- * change of configuration makes new ones.
+ * One entry of the federation file. The runtime implements it. It is safe to use on any thread, and as a map key. Each
+ * reload creates new instances.
  */
 public interface Metastore {
     String name();
 
     boolean isPrimary();
 
-    /** What the operator says to add to timeouts, for a metastore that is far away. */
+    /** The extra time that the operator configured for a distant metastore. Add it to your timeouts. */
     Duration latency();
 
-    /** The server's {@code configuration-properties}, overlaid with this entry's. They may hold secrets. */
+    /** The server file's {@code configuration-properties}, overridden by this entry's. They may contain secrets. */
     Map<String, String> properties();
 }

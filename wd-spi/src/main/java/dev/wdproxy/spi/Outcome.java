@@ -5,15 +5,19 @@ import org.apache.thrift.TBase;
 
 /** How a call ended. */
 public enum Outcome {
+    /** The call returned a result. */
     ANSWERED,
-    /** With one of the metastore's own exceptions, such as "no such table". That is an answer too, and no fault. */
+    /**
+     * The call threw one of the metastore's own exceptions, such as "no such table". That is a normal answer, not a
+     * fault.
+     */
     DECLARED_EXCEPTION,
-    /** A rule forbade it. */
+    /** A rule refused the call. */
     REFUSED,
-    /** A metastore, a plugin or wd broke down. */
+    /** A metastore, a plugin or wd itself failed. */
     FAILED;
 
-    /** The outcome of a call that threw this. */
+    /** The outcome of a call that threw this exception. */
     public static Outcome of(Throwable thrown) {
         if (thrown instanceof CallRefusedException) {
             return REFUSED;

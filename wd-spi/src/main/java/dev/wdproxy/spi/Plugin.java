@@ -4,21 +4,26 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * A feature of wd. Plugin authors implement it with a public no-argument constructor, and name the class in
+ * The entry point of a plugin. Implement it in a class with a public no-argument constructor, and name that class in
  * {@code META-INF/services/dev.wdproxy.spi.Plugin}.
  *
- * <p>{@link #configure} runs on one thread, at start and again whenever the configuration changes, while calls may still
- * run through what the last time registered. So keep what it builds in the interceptors, not in fields.
+ * <p>{@link #configure} runs on one thread, at start and again at each reload. During a reload, calls may still be
+ * running through the interceptors from the previous configuration. So keep the state that {@code configure} builds in
+ * the interceptors, not in fields of the plugin.
  */
 @FunctionalInterface
 public interface Plugin {
     /**
-     * Reads this plugin's keys and registers its interceptors. It also runs for {@code wd check}, so anything that
-     * opens a connection or starts a thread belongs in {@link PluginContext#onStart}. A throw stops the start.
+     * Reads this plugin's keys and registers its interceptors. It also runs for {@code wd check}, so open connections
+     * and start threads in {@link PluginContext#onStart}, not here. If it throws, wd does not start, or a reload keeps
+     * the old chain.
      */
     void configure(PluginContext context);
 
-    /** The name in messages and {@code disabled-plugins}; {@code write-freeze} for {@code WriteFreeze[Plugin]}. */
+    /**
+     * The plugin's name in messages and in {@code disabled-plugins}. By default it comes from the class name:
+     * {@code WriteFreeze} and {@code WriteFreezePlugin} both give {@code write-freeze}.
+     */
     default String name() {
         return getClass()
                 .getSimpleName()
@@ -27,12 +32,17 @@ public interface Plugin {
                 .toLowerCase(Locale.ROOT);
     }
 
-    /** Plugins that, if installed, see a call after this one within a stage. Otherwise the order is by name. */
+    /**
+     * The names of plugins that this one must run before, within each stage. Names that are not installed are ignored.
+     * Otherwise plugins run in order of name.
+     */
     default Set<String> runsBefore() {
         return Set.of();
     }
 
-    /** Plugins that, if installed, see a call before this one within a stage. */
+    /**
+     * The names of plugins that this one must run after, within each stage. Names that are not installed are ignored.
+     */
     default Set<String> runsAfter() {
         return Set.of();
     }

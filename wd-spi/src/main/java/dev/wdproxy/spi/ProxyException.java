@@ -4,9 +4,10 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An error of wd's own, as opposed to a metastore's. The runtime or any interceptor may throw it. The client gets the
- * message, but not the cause: in a {@code MetaException} where the method declares one, and otherwise in an application
- * error that Hive's clients do not retry. Its connection stays usable.
+ * An error that comes from wd, not from a metastore. The runtime or any interceptor may throw it.
+ *
+ * <p>The client gets the message, but not the cause. It arrives as a {@code MetaException} if the method declares one,
+ * and otherwise as a Thrift application error that Hive's clients do not retry. The client's connection stays usable.
  */
 public class ProxyException extends TException {
     public ProxyException(String reason) {

@@ -1,5 +1,6 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.Advanced.Audience;
 import java.util.List;
 import java.util.Optional;
 import org.apache.thrift.TException;
@@ -7,39 +8,44 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TType;
 
 /**
- * A Thrift struct as numbered fields, for bytes that Hive 4.1's classes cannot express or that should move undecoded.
- * The runtime implements it. Like its {@link Message}, it is immutable, and lasts until the client's call ends. It is
- * safe on any thread.
+ * A Thrift struct as numbered fields. Use it for data that Hive 4.1's classes cannot represent, or to move data without
+ * decoding it. The runtime implements it. Like its {@link Message}, it is immutable, and safe to use on any thread
+ * until the client's call ends.
  *
- * <p>A field is known by its id and its type together, as Thrift's readers know it. So a struct can carry one id in two
- * types, and each reader takes the one that it expects. Types are constants of {@link TType}.
+ * <p>A field is identified by its id together with its type, as in Thrift's own readers. So a struct can hold two
+ * fields with the same id and different types, and each reader takes the one that it expects. Types are the constants
+ * of {@link TType}.
  */
+@Advanced(Audience.TRANSLATOR)
 public interface RawStruct {
     boolean has(int id, byte type);
 
-    /** The struct in a field. */
+    /** The struct in a field, if that field is set. */
     Optional<RawStruct> struct(int id) throws TException;
 
     /** Decodes the value of a field. */
     <T> Optional<T> read(int id, byte type, Mapper<TProtocol, T> reader) throws TException;
 
-    /** This struct with a field set to the one value that the writer writes. */
+    /** A copy with a field set to the single value that the writer writes. */
     RawStruct with(int id, byte type, Writer value) throws TException;
 
-    /** This struct with a field set to another struct. */
+    /** A copy with a field set to another struct. */
     RawStruct with(int id, RawStruct value);
 
-    /** This struct with a field set to that of another, undecoded; unchanged if the other has no such field. */
+    /**
+     * A copy with a field taken from another struct, without decoding it. If the source lacks that field, nothing
+     * changes.
+     */
     RawStruct with(int id, byte type, RawStruct source, int sourceId);
 
-    /** This struct with a field set to a list of structs. */
+    /** A copy with a field set to a list of structs. */
     RawStruct withList(int id, List<RawStruct> elements);
 
-    /** A struct without any field, to build on. */
+    /** An empty struct, to add fields to. */
     RawStruct blank();
 
     /**
-     * Writes one value. Plugins implement it; it runs on the thread that passes it, and a throw comes out of
+     * Writes one value. Plugins implement it, and it runs on the thread that passes it. An exception propagates from
      * {@code with}.
      */
     @FunctionalInterface

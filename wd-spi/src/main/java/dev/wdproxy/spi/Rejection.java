@@ -4,22 +4,23 @@ import dev.wdproxy.spi.operation.Operation;
 import java.util.Optional;
 
 /**
- * A client's message that no {@link Call} could be made of, so that no interceptor sees it. The runtime makes it; it is
- * immutable.
+ * A client's message that wd rejected before it became a {@link Call}, so that no interceptor saw it. The runtime
+ * creates it, and it is immutable.
  *
- * @param operation empty if no version of Hive has the method that it named
+ * @param operation empty if the message names a method that no version of Hive has
  */
 public record Rejection(Caller caller, Optional<Operation> operation, Reason reason) {
-    /** What was wrong with it. */
+    /** Why the message was rejected. */
     public enum Reason {
-        /** Its client did not pass a layer of the port, such as TLS or SASL. */
+        /** A transport layer of the port, such as TLS or SASL, refused the client. */
         UNAUTHENTICATED,
+        /** No version of Hive has the method. */
         UNKNOWN_METHOD,
-        /** Its arguments cannot be read, or are not those of the method. */
+        /** The arguments cannot be parsed, or do not belong to the method. */
         MALFORMED,
-        /** It is over {@code clients.max-request-size}. */
+        /** The message is larger than {@code clients.max-request-size}. */
         TOO_LARGE,
-        /** It had to spill to disk, and could not. */
+        /** The message had to be spilled to disk, and that failed. */
         NO_ROOM
     }
 }

@@ -1,5 +1,6 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.Advanced.Audience;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.thrift.TBase;
@@ -7,41 +8,49 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A complete, successful answer; a declared exception is thrown instead. The runtime implements it. Like any
- * {@link Message}, it is immutable, and safe on any thread until the call ends.
+ * The complete, successful result of a call. If the metastore answers with an exception, that is thrown instead. The
+ * runtime implements it. Like any {@link Message}, it is immutable, and safe to use on any thread until the client's
+ * call ends.
  *
- * <p>Its <i>rows</i> are the elements of its outermost lists that name objects: the names in a listing, the keys in a
- * list of constraints, the events in a page of notifications.
+ * <p>A reply's <i>rows</i> are the elements of its outermost lists that name objects. Examples are the names in a
+ * listing, the keys in a list of constraints, and the events in a page of notifications.
  */
 public interface Reply extends Message<Reply> {
-    /** A copy of the whole result, as the method of {@code Iface} returns it; null if there is none. */
+    /**
+     * Decodes the whole result, as the method of {@code Iface} returns it. The result is a copy, or null if there is
+     * none.
+     */
     @Nullable
     Object value() throws TException;
 
     /**
-     * Rebuilds every list of structs of a class, decoding a batch at a time. The mapper may change, drop, add and reorder
-     * the elements of a batch; an empty list is one empty batch. Unknown fields stay with each struct that it returns,
-     * and pass to a copy that has the same key. A batch of large structs has fewer than {@code batchSize}, unless that
-     * is {@link Integer#MAX_VALUE}.
+     * A copy in which the mapper has rebuilt every list of structs of a class, one batch at a time. The mapper may
+     * change, remove, add and reorder the elements of a batch. An empty list is passed as one empty batch.
+     *
+     * @param batchSize the most elements in a batch. Batches of large structs are smaller, unless this is
+     *     {@link Integer#MAX_VALUE}
+     * @param key identifies a struct. Fields that Hive 4.1's classes do not know stay with each struct that the mapper
+     *     returns, and also carry over to a copy with the same key
      */
     <T extends TBase<T, ?>> Reply mapLists(
             Class<T> type, int batchSize, Function<T, ?> key, Mapper<List<T>, List<T>> mapper) throws TException;
 
     /**
-     * Leaves out each row that names an object which does not pass. A notification becomes a placeholder with the same
-     * id instead, since its readers take a gap for lost events. It holds one row at a time, so the filter may be
-     * asked about an object more than once.
+     * A copy without the rows that name an object which the filter rejects. A notification is replaced by a placeholder
+     * with the same id instead, because readers take a gap in the ids for lost events. Rows are processed one at a
+     * time, so the filter may be asked about the same object more than once.
      *
-     * @throws CallRefusedException if such an object is named outside any row
+     * @throws CallRefusedException if a rejected object is named outside any row
      */
     Reply retain(Filter<Target> visible) throws TException;
 
     /**
-     * Lists each row once under every name that its database is given, so not at all if it is given none. Any other
-     * database in the row gets the first of its names.
+     * A copy in which each row appears once for every name that the mapper gives its database. If the mapper gives no
+     * names, the row is removed. Any other database in the row gets the first of its names.
      */
+    @Advanced(Audience.ROUTER)
     Reply expandDatabases(Mapper<String, List<String>> names) throws TException;
 
-    /** This reply with the rows of others, to the same operation, after its own. */
+    /** A copy with the rows of other replies added after its own. They must be replies to the same operation. */
     Reply append(List<Reply> others) throws TException;
 }

@@ -1,29 +1,31 @@
 package dev.wdproxy.spi;
 
 /**
- * Heap that a plugin counts against wd's memory budget. {@link Call#reserve} gives one for a call's work, and
- * {@link PluginContext#reservation} one for what is kept longer. The runtime implements it; it is safe on any thread.
+ * An amount of heap that a plugin counts against wd's memory budget. Get one from {@link Call#reserve} for work within
+ * a call, or from {@link PluginContext#reservation} for data that you keep longer. The runtime implements it, and it is
+ * safe to use on any thread.
  *
- * <p>What the runtime decodes for a plugin is counted already. Reserve for what the plugin builds or keeps itself.
+ * <p>Whatever the runtime decodes for a plugin is already counted. Reserve only for data that the plugin builds or
+ * keeps itself.
  */
 public interface Reservation extends AutoCloseable {
     /**
-     * Makes it this large, without waiting. Shrinking always succeeds.
+     * Changes the reserved amount, without waiting. Shrinking always succeeds.
      *
-     * @return false if there is no room or it is closed; it then stays as it was
+     * @return false if the budget has no room, or the reservation is closed. The amount is then unchanged
      */
     boolean tryResize(long bytes);
 
-    /** Gives the memory back. A second close does nothing. */
+    /** Releases the memory. Closing it again does nothing. */
     @Override
     void close();
 
-    /** The most that a string takes of the heap, together with its entry in a list, set or map. */
+    /** An upper bound for the heap that a string uses, including its entry in a list, set or map. */
     static long sizeOf(String text) {
         return 96 + 2L * text.length();
     }
 
-    /** The same for several. */
+    /** The sum of {@link #sizeOf(String)} for several strings. */
     static long sizeOf(Iterable<String> texts) {
         long size = 0;
         for (String text : texts) {

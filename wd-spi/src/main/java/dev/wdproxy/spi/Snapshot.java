@@ -1,10 +1,11 @@
 package dev.wdproxy.spi;
 
 /**
- * A {@link Message}'s bytes, copied to the heap so that they outlast the client's call. Two are equal if they have the
- * same operation and bytes, so a call's is fit to be a map's key. The runtime implements it; it is immutable.
+ * A copy of a {@link Message}'s bytes on the heap, which stays valid after the client's call ends. Two snapshots are
+ * equal if they have the same operation and bytes, so the snapshot of a call can be a cache key. The runtime implements
+ * it, and it is immutable.
  */
 public interface Snapshot {
-    /** As {@link Message#size}. */
+    /** Its length in bytes, as for {@link Message#size}. */
     long size();
 }

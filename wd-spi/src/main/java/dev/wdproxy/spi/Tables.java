@@ -7,15 +7,15 @@ import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
-/** What plugins must agree on about tables. Safe on any thread; it throws nothing. */
+/** Helpers that let all plugins treat tables the same way. They are safe to use on any thread, and do not throw. */
 public final class Tables {
     private Tables() {}
 
     /**
-     * A request for a table's definition, which Hive answers for insert-only tables too. Within a call, use {@link
-     * Call#tableRequest}.
+     * Builds a request for a table's definition, with the capability that Hive requires for insert-only tables. Within
+     * a call, use {@link Call#tableRequest} instead.
      *
-     * @param catalog null for the metastore's own default
+     * @param catalog null for the metastore's default catalog
      */
     public static GetTableRequest request(@Nullable String catalog, String database, String table) {
         GetTableRequest request = new GetTableRequest(database, table);
@@ -25,8 +25,8 @@ public final class Tables {
     }
 
     /**
-     * Whether a table has no {@code metadata_location} and is not transactional. Commits rest on what is read of any
-     * other, so that must never come from a cache or a replica.
+     * True if a table has no {@code metadata_location} and is not transactional. Commits to other tables depend on
+     * reading their latest state, so never serve those from a cache or a replica.
      */
     public static boolean isPlain(Table table) {
         return !table.isSetParameters()

@@ -8,8 +8,8 @@ import java.lang.annotation.RetentionPolicy;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 
 /**
- * An interceptor written against Hive's own interface. Plugins extend it with an abstract class that has a constructor
- * without parameters, and override just the methods that they care about. Only those operations are decoded.
+ * An interceptor that overrides methods of Hive's own interface. Extend it with an abstract class that has a
+ * no-argument constructor, and override only the methods that you need. Only those operations are decoded.
  *
  * <pre>{@code
  * abstract class KeepData extends TypedInterceptor<Config> {
@@ -20,29 +20,32 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
  * }
  * }</pre>
  *
- * <p>The runtime makes an instance for each call, and uses it on that call's thread. A throw does what it does in an
- * {@link Interceptor}. An argument that the client left out is null, and a null result is an empty one. Arguments and
- * results may be changed and passed on; the fields in them that Hive 4.1's classes do not know are kept.
+ * <p>The runtime creates an instance for each call, and uses it on that call's thread. Exceptions are handled as for an
+ * {@link Interceptor}. An argument that the client omitted is null, and returning null sends an empty result. You may
+ * change arguments and results before you pass them on; fields that Hive 4.1's classes do not know are kept.
  *
- * <p>Overriding some variants of an {@link Action} but not all stops the start, unless the class is marked
- * {@link Partial}: a client could otherwise get past it by using another.
+ * <p>If you override some methods of an {@link Action} but not all, wd does not start, because a client could bypass
+ * the interceptor by calling another one. If that is intended, annotate the class with {@link Partial}.
  *
- * @param <S> what all instances share, such as the plugin's configuration; many threads use it at once
+ * @param <S> the object that all instances share, such as the plugin's configuration. Many threads use it at once
  */
 public abstract class TypedInterceptor<S> implements ThriftHiveMetastore.Iface {
-    /** The rest of the chain, for this call or for side calls. The methods that are not overridden go there too. */
+    /**
+     * The rest of the chain, for passing this call on or making side calls. Methods that you do not override go there
+     * too.
+     */
     protected abstract ThriftHiveMetastore.Iface next();
 
     /** The call that is being intercepted, as it arrived. */
     protected abstract Call call();
 
-    /** The rest of the chain, for what {@link #next} cannot say. */
+    /** The rest of the chain as a {@link Chain}, for what {@link #next} does not offer. */
     protected abstract Chain chain();
 
-    /** What was registered with this class. */
+    /** The shared object that was registered with this class. */
     protected abstract S shared();
 
-    /** Declares that a typed interceptor means to override only some variants of these actions. */
+    /** Declares that a typed interceptor overrides only some methods of these actions on purpose. */
     @Documented
     @Retention(RetentionPolicy.RUNTIME)
     @java.lang.annotation.Target(ElementType.TYPE)

@@ -1,16 +1,16 @@
 package dev.wdproxy.spi;
 
 /**
- * Tells whether a user may have any access at all, for a plugin that is about to issue a credential in that name. A
- * guard implements it; many threads call it, and it may block.
+ * Decides whether a user has any access at all. A plugin asks before it issues a credential, such as a delegation
+ * token, to that user. Guards implement it. Many threads call it at once, and it may block.
  */
 @FunctionalInterface
 public interface UserCheck {
     /**
-     * Returns if the user, once authenticated, could be allowed something from some address.
+     * Returns normally if the user, once authenticated, could be allowed at least one call from at least one address.
      *
-     * @throws CallRefusedException if not; the reason names the plugin that says so
-     * @throws ProxyException if that cannot be told
+     * @throws CallRefusedException if the user has no access. The message names the plugin that refused
+     * @throws ProxyException if the check could not be made
      */
     void requireAccess(String user) throws ProxyException;
 }

@@ -2,6 +2,8 @@ package dev.wdproxy.spi.connect;
 
 import static dev.wdproxy.spi.operation.HiveVersion.V4_0_0;
 
+import dev.wdproxy.spi.Advanced;
+import dev.wdproxy.spi.Advanced.Audience;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.HiveVersion;
@@ -14,12 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a server can do, as far as wd has found out. Vendors add parts of later releases to a version, so go by
- * {@link #has} and {@link #mayHave} rather than by that. Immutable.
+ * What a server supports, as far as wd has detected. Vendors backport features from later releases, so check
+ * {@link #has} and {@link #mayHave} instead of the version. It is immutable.
  *
- * @param version the release whose forms of structs it has; 2.3 for any earlier one too
- * @param missing the methods that it is known to lack
- * @param defaultCatalog where it looks for a name that has no catalog: its {@code metastore.catalog.default}
+ * @param version the release whose struct layouts the server uses. Any release before 2.3 is reported as 2.3
+ * @param missing the methods that the server is known to lack
+ * @param defaultCatalog the server's {@code metastore.catalog.default}, which it uses for names without a catalog
  */
 public record Abilities(HiveVersion version, Set<Feature> features, Set<Operation> missing, String defaultCatalog) {
     public Abilities {
@@ -27,12 +29,12 @@ public record Abilities(HiveVersion version, Set<Feature> features, Set<Operatio
         missing = Set.copyOf(missing);
     }
 
-    /** Those of a server whose default catalog is {@code hive}. */
+    /** Creates the abilities of a server whose default catalog is {@code hive}. */
     public Abilities(HiveVersion version, Set<Feature> features, Set<Operation> missing) {
         this(version, features, missing, Target.DEFAULT_CATALOG);
     }
 
-    /** Those of an Apache release. */
+    /** The abilities of an unmodified Apache release. */
     public static Abilities of(HiveVersion version) {
         return new Abilities(
                 version,
@@ -48,11 +50,16 @@ public record Abilities(HiveVersion version, Set<Feature> features, Set<Operatio
         return features.contains(feature);
     }
 
-    /** Whether a method is worth sending. If the server then answers {@code UNKNOWN_METHOD}, nothing has run. */
+    /**
+     * False if the server is known to lack a method. If true, the server may still answer {@code UNKNOWN_METHOD}, in
+     * which case nothing has run.
+     */
     public boolean mayHave(Operation operation) {
         return !missing.contains(operation);
     }
 
+    /** True if the server can read partition expressions in this format. */
+    @Advanced(Audience.TRANSLATOR)
     public boolean reads(ExpressionFormat format) {
         return switch (format) {
             case BEFORE_HIVE_4 -> has(Feature.OLDER_EXPRESSIONS);
@@ -61,12 +68,16 @@ public record Abilities(HiveVersion version, Set<Feature> features, Set<Operatio
         };
     }
 
-    /** Whether it is a Hive 3 with parts of Hive 4. What cannot be asked, such as its wildcards, may be either's. */
+    /**
+     * True for a Hive 3 build with features from Hive 4. Behaviour that wd cannot probe, such as its wildcards, may
+     * follow either version.
+     */
+    @Advanced(Audience.TRANSLATOR)
     public boolean isMixed() {
         return !version.isAtLeast(V4_0_0) && has(Feature.TABLE_TRANSLATION);
     }
 
-    /** The release in words, to follow "Hive". */
+    /** Describes the release, in words that can follow "Hive". */
     @Override
     public String toString() {
         if (isMixed()) {

@@ -1,5 +1,7 @@
 package dev.wdproxy.spi.connect;
 
+import dev.wdproxy.spi.Advanced;
+import dev.wdproxy.spi.Advanced.Audience;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Metastore;
@@ -14,8 +16,9 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TType;
 
 /**
- * What a table's parameter must be for an alter to go ahead. Iceberg commits with it when its locks are turned off, so
- * a server that ignored it would lose commits. Immutable.
+ * A compare-and-set condition on an alter: the table parameter {@code key} must have the value {@code expected}.
+ * Iceberg commits this way when its locks are turned off, so a server that ignored the condition would lose commits. It
+ * is immutable.
  */
 public record AlterCondition(String key, String expected) {
     /** The property of the environment context that holds the key. */
@@ -24,7 +27,10 @@ public record AlterCondition(String key, String expected) {
     /** The property of the environment context that holds the expected value. */
     public static final String VALUE = "expected_parameter_value";
 
-    /** The condition in a call's request or environment context. As in Hive, half of one is none. */
+    /**
+     * The condition in a call's request or environment context. As in Hive, a key without a value, or a value without a
+     * key, is no condition.
+     */
     public static Optional<AlterCondition> of(Call call) throws TException {
         if (call.operation().action() != Action.ALTER_TABLE) {
             return Optional.empty();
@@ -51,12 +57,17 @@ public record AlterCondition(String key, String expected) {
                 : request.get().read(field.getThriftFieldId(), TType.STRING, TProtocol::readString);
     }
 
-    /** Whether this is the reason for a refusal. A plugin further up the chain gets the original as the cause. */
+    /**
+     * True if a call was refused with an {@link IgnoredException}. This also checks the cause, which is where an
+     * earlier interceptor finds the original exception.
+     */
+    @Advanced(Audience.TRANSLATOR)
     public static boolean wouldBeIgnored(CallRefusedException refusal) {
         return refusal instanceof IgnoredException || refusal.getCause() instanceof IgnoredException;
     }
 
-    /** The alter was not sent, because its server would have ignored the condition. The runtime throws it. */
+    /** The runtime did not send an alter, because the server would have ignored its condition. */
+    @Advanced(Audience.TRANSLATOR)
     public static final class IgnoredException extends CallRefusedException {
         public IgnoredException(Metastore metastore, HiveVersion version) {
             super("metastore '" + metastore.name() + "' (Hive " + version

@@ -7,38 +7,46 @@ import java.io.OutputStream;
 import java.time.Duration;
 
 /**
- * Opens connections to a metastore's servers, in place of plain TCP. Plugins implement it; many threads call it.
- * Connections outlast a reload only if the new chain has the very same dialer and layers, as {@code retained} gives them.
+ * Opens connections to a metastore's servers, instead of plain TCP. Plugins implement it, and many threads call it at
+ * once.
+ *
+ * <p>Connections survive a reload only if the new chain registers the same instances of the dialer and the layers. Use
+ * {@code PluginContext.retained} for that.
  */
 @FunctionalInterface
 public interface Dialer {
     /**
-     * Opens one connection, within the timeout.
+     * Opens one connection within the timeout.
      *
-     * @throws IOException if it cannot; the next address is tried, and the message goes to the client and the log
+     * @throws IOException if that fails. The runtime tries the next address, and reports the message to the client and
+     *     in the log
      */
     Connection dial(MetastoreUris.Address address, Duration timeout) throws IOException;
 
     /**
      * An open connection. The runtime buffers both streams, and uses them from one thread at a time.
      *
-     * @param closer is called from any thread, perhaps twice, and must make a blocked read or write end
+     * @param closer may be called from any thread, and more than once. It must interrupt a blocked read or write
      */
     record Connection(InputStream input, OutputStream output, Closeable closer) {}
 
     /**
-     * What a connection's input may implement to save round trips. Without it the runtime asks the server before each
-     * write whether it is still there, and stops counting a call that has timed out. Only the thread that may read calls it.
+     * An optional interface for a connection's input stream, which saves round trips. Without it, the runtime pings the
+     * server before each write, and a call that has timed out no longer counts as in flight. Only the thread that may
+     * read the stream calls it.
      */
     interface Watchable {
-        /** Whether the connection is still open, as far as can be seen without waiting or sending. False in doubt. */
+        /**
+         * True if the connection is still open, as far as can be seen without waiting or sending. Return false if
+         * unsure.
+         */
         boolean isKnownOpen();
 
         /**
-         * Waits until a read would not block: something has arrived, or the connection has ended.
+         * Waits until a read would not block, because data has arrived or the connection has ended.
          *
-         * @param timeout zero to only look
-         * @return false if the time is up, which leaves the connection as it was
+         * @param timeout zero to check without waiting
+         * @return false if the timeout passed. The connection must then be unaffected
          */
         boolean await(Duration timeout) throws IOException;
     }

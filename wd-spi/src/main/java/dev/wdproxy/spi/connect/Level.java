@@ -1,9 +1,15 @@
 package dev.wdproxy.spi.connect;
 
-/** Where a layer lies between a socket and Thrift's messages, from the socket up. A connection has at most one of each. */
+/**
+ * The position of a transport layer between the socket and Thrift's messages, lowest first. A connection has at most
+ * one layer at each level.
+ */
 public enum Level {
     /** TLS. */
     ENCRYPTION,
-    /** What carries the messages and says who sends them: SASL or HTTP. It excludes Thrift's framed transport. */
+    /**
+     * The protocol that wraps the messages and identifies their sender: SASL or HTTP. It cannot be combined with
+     * Thrift's framed transport.
+     */
     CARRIER
 }

@@ -5,33 +5,38 @@ import java.io.IOException;
 import java.time.Duration;
 import org.apache.thrift.TException;
 
-/** A layer of every connection to one metastore. Plugins implement it; many threads call it. */
+/**
+ * A transport layer, such as TLS or SASL, for every connection to one metastore. Plugins implement it, and many threads
+ * call it at once.
+ */
 @FunctionalInterface
 public interface MetastoreLayer {
     /**
-     * Opens a connection through the layers below, and shakes hands on it. It may open others on the way, which it must
-     * close. The runtime closes them all at the timeout, or if this throws. It closes the result by closing the socket
-     * underneath, and flushes its output once for each call. Its output may dial again, to replace a connection that the
-     * server has ended in good order.
+     * Opens a connection through the lower layers, and performs the handshake on it. If it opens extra connections on
+     * the way, it must close them. The runtime closes all of them at the timeout, or if this method throws.
      *
-     * @param caller the connection serves only callers with this user and proof. wd's own calls have no user
-     * @throws IOException if this server cannot be used; the next is tried, and the message goes to the client and the log
-     * @throws TException to fail just this call, such as for a user who may not be impersonated
+     * <p>The runtime flushes the returned output once for each call, and closes the connection by closing the
+     * underlying socket. The output may dial again, to replace a connection that the server has closed normally.
+     *
+     * @param caller the connection is used only for callers with this user and proof. wd's own calls have no user
+     * @throws IOException if this server cannot be used. The runtime tries the next one, and reports the message to the
+     *     client and in the log
+     * @throws TException to fail only this call, for example if the user may not be impersonated
      */
     Dialer.Connection open(Dialer below, MetastoreUris.Address address, Duration timeout, Caller caller)
             throws IOException, TException;
 
     /**
-     * Whether its streams take several calls before the first answer is read, as a plain socket does. A new
-     * connection's set-up then costs one round trip, in place of one for each step.
+     * True if several calls can be written before the first reply is read, as on a plain socket. Setting up a new
+     * connection then takes one round trip, instead of one for each step.
      */
     default boolean allowsPipelining() {
         return false;
     }
 
     /**
-     * A stream throws it if the server has turned a call away without running it, as HTTP's 401 does. Just that call
-     * fails, with this reason, and just that connection is closed.
+     * Thrown by a layer's stream if the server refused a call without running it, as with HTTP status 401. Only that
+     * call fails, with this reason, and only that connection is closed.
      */
     final class RefusedException extends IOException {
         public RefusedException(String reason) {

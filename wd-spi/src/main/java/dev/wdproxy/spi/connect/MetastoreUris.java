@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The addresses of one metastore's servers, any of which will do. Usable as a configuration value. Immutable; a
- * mistaken text or an empty list gives {@link IllegalArgumentException}.
+ * The addresses of one metastore's interchangeable servers. It is immutable, and can be used as a configuration value.
+ * Invalid text or an empty list causes an {@link IllegalArgumentException}.
  */
 public record MetastoreUris(List<Address> addresses) {
     // Not java.net.URI, which finds no host in a name with an underscore, as containers often have.
@@ -24,7 +24,7 @@ public record MetastoreUris(List<Address> addresses) {
         }
     }
 
-    /** Reads {@code thrift://host:port}, or several with commas between. */
+    /** Parses {@code thrift://host:port}, or a comma-separated list of those. */
     public static MetastoreUris parse(String text) {
         List<Address> addresses = new ArrayList<>();
         for (String uri : text.split(",", -1)) {
@@ -46,7 +46,7 @@ public record MetastoreUris(List<Address> addresses) {
         return addresses.stream().map(Address::toString).collect(Collectors.joining(","));
     }
 
-    /** One server. Its host is looked up anew for each connection. */
+    /** One server. Its host name is resolved again for each connection. */
     public record Address(String host, int port) {
         @Override
         public String toString() {

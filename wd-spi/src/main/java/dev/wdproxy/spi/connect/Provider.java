@@ -9,37 +9,45 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers for an endpoint that is no Thrift server. Plugins implement it; many threads call it, but no more at once than
- * the metastore's {@code max-connections}, old and new chains together. It is also called where no start hook runs, as by {@code wd check --connect}.
+ * Answers the calls for an endpoint that is not a Thrift server, such as AWS Glue. Plugins implement it.
  *
- * <p>It must serve {@code get_database}, which status polls ask, and enforce or refuse an {@link AlterCondition}. It is
- * never given a partition expression.
+ * <p>Many threads call it, but at most the metastore's {@code max-connections} at once, counted across reloads. It is
+ * also called by commands that run no start hooks, such as {@code wd check --connect}.
+ *
+ * <p>It must serve {@code get_database}, which the status poller calls. It must either enforce an
+ * {@link AlterCondition} or refuse the call. It never receives a partition expression.
  */
 public interface Provider {
-    /** What it is and where, for messages. It must hold no secret. */
+    /** Describes what the provider is and where, for error messages. It must not contain a secret. */
     String address();
 
-    /** The version whose methods it takes. The plugin hive-compat translates those of the others. */
+    /**
+     * The Hive version whose methods it accepts. The {@code hive-compat} plugin translates calls from other versions.
+     */
     HiveVersion version();
 
-    /** The runtime refuses every other method by name. It may serve some that its version lacks. */
+    /**
+     * True if it implements a method, which need not exist in its {@link #version}. The runtime refuses all other
+     * methods, and names the method in the error.
+     */
     boolean serves(Operation operation);
 
     /**
      * Runs one call.
      *
-     * @param arguments Hive's struct for them, such as {@code get_table_req_args}
-     * @param timeout when the runtime gives the call up; after that it should begin nothing more
-     * @return what the method of {@code Iface} would; null if that is nothing
-     * @throws TException as a metastore would, or a {@link dev.wdproxy.spi.MetastoreUnavailableException}
+     * @param arguments Hive's generated struct, such as {@code get_table_req_args}
+     * @param timeout how long the runtime waits for the result. Start no further work after it has passed
+     * @return what the method of {@code Iface} would return, or null for a void method
+     * @throws TException what a metastore would throw, or a {@link dev.wdproxy.spi.MetastoreUnavailableException}
      */
     @Nullable
     Object answer(Operation operation, TBase<?, ?> arguments, Duration timeout) throws TException;
 
     /**
-     * What the runtime calls. Override it to {@link Call#reserve reserve} memory for a large answer while it is gathered.
+     * Runs one call; this is the method that the runtime calls. Override it to {@link Call#reserve reserve} memory
+     * while you build a large result.
      *
-     * @param call it may have ended by the time that a late answer is ready
+     * @param call may already have ended if the result takes longer than the timeout
      */
     default @Nullable Object answer(Call call, TBase<?, ?> arguments, Duration timeout) throws TException {
         return answer(call.operation(), arguments, timeout);

@@ -1,4 +1,4 @@
-/** How metastores are reached. */
+/** Connections to metastores and from clients: dialers, transport layers, endpoints and providers. */
 @NullMarked
 package dev.wdproxy.spi.connect;
 

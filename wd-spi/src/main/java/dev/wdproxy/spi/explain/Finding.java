@@ -1,23 +1,28 @@
 package dev.wdproxy.spi.explain;
 
 /**
- * What one rule has to do with a name. It gives reasons and decides nothing. Immutable.
+ * One line of output that says how a rule affects a name. It explains a decision, and does not make one. It is
+ * immutable.
  *
  * @param location the rule's {@code file:line}, from {@link dev.wdproxy.spi.config.Settings#locate}
- * @param text one line; pass names through {@link dev.wdproxy.spi.naming.Names#quoted}
+ * @param text one line. Pass names through {@link dev.wdproxy.spi.naming.Names#quoted}
  */
 public record Finding(Topic topic, String location, String text) {
-    /** The first four are for an {@link Explainer}, and the rest for a {@link Surveyor}. */
+    /** What a finding is about. An {@link Explainer} uses the first four, and a {@link Surveyor} the rest. */
     public enum Topic {
+        /** Which metastore owns the name. */
         OWNER,
+        /** What the object is called in that metastore. */
         OWN_NAME,
+        /** Whether the caller can see the object. */
         VISIBLE,
+        /** Whether the caller can write to the object. */
         WRITABLE,
-        /** Two metastores have a database under one client name. */
+        /** Two metastores have a database with the same client-side name. */
         CLASH,
-        /** A name of a database leads somewhere else. */
+        /** One of a database's names is routed to a different database. */
         SHADOWED,
-        /** Judging takes a metastore that gives no answer. */
+        /** The rule could not be checked, because a metastore did not answer. */
         UNCHECKED,
         /** A rule restricts a database that does not exist. */
         MISSING

@@ -6,13 +6,13 @@ import dev.wdproxy.spi.Target;
 import java.util.Optional;
 
 /**
- * A name that {@code wd explain} is asked about. The runtime makes it; it is immutable.
+ * The name that {@code wd explain} was asked about. The runtime creates it, and it is immutable.
  *
- * @param caller on whose behalf the guards are asked
- * @param asked in the client's names
- * @param place empty if the name leads nowhere, or if it takes a metastore that is down to tell
+ * @param caller the caller for whom the guards are asked
+ * @param asked the object, with the names that a client uses
+ * @param place empty if the name is routed nowhere, or if its routing depends on a metastore that is down
  */
 public record Question(Caller caller, Target asked, Optional<Place> place) {
-    /** Where the router sends the name, and what it is called there. */
+    /** The metastore that the router picks for the name, and the object's name in that metastore. */
     public record Place(Metastore metastore, Target own) {}
 }

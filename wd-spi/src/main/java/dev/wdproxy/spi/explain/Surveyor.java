@@ -6,11 +6,17 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Holds a plugin's rules against the databases that exist, for {@code wd check --connect}. It runs as an
- * {@link Explainer} does. What would stop a start, it reports with {@link dev.wdproxy.spi.config.Settings#reject}.
+ * Checks a plugin's rules against the databases that exist, for {@code wd check --connect}. Plugins implement it, and
+ * it runs under the same rules as an {@link Explainer}. Report a mistake that would stop wd from starting with
+ * {@link dev.wdproxy.spi.config.Settings#reject}.
  */
 @FunctionalInterface
 public interface Surveyor {
-    /** Gets the canonical own names in the default catalog, for each metastore that gave a list. */
+    /**
+     * Checks the rules.
+     *
+     * @param databases for each metastore that answered, its databases in the default catalog, by the metastore's own
+     *     canonical names
+     */
     List<Finding> survey(Map<Metastore, Set<String>> databases);
 }

@@ -7,8 +7,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A pattern as listings take it: {@code |} separates alternatives, {@code *} is any run of characters, {@code .} is any
- * one, and case is ignored. Immutable; every text is a pattern.
+ * A pattern in the syntax of Hive's listings: {@code |} separates alternatives, {@code *} matches any run of
+ * characters, and {@code .} matches any one character. Case is ignored. It is immutable, and any text is a valid
+ * pattern.
  */
 public record HivePattern(List<String> alternatives) {
     public static final HivePattern ALL = new HivePattern(List.of("*"));
@@ -21,14 +22,17 @@ public record HivePattern(List<String> alternatives) {
         return new HivePattern(Arrays.asList(Names.canonical(pattern).split("\\|", -1)));
     }
 
-    /** Whether a canonical name matches. */
+    /** True if a canonical name matches. */
     public boolean matches(String name) {
         return equals(ALL)
                 || alternatives.stream()
                         .anyMatch(alternative -> positionsAfter(alternative, name)[alternative.length()]);
     }
 
-    /** What must follow a prefix for the whole to match; empty if nothing can. */
+    /**
+     * The pattern that the rest of a name must match, given that the name starts with a prefix. For example,
+     * {@code eu_s*} after {@code eu_} is {@code s*}. It is empty if no name with that prefix can match.
+     */
     public Optional<HivePattern> after(String prefix) {
         Set<String> rests = new LinkedHashSet<>();
         for (String alternative : alternatives) {
@@ -49,7 +53,7 @@ public record HivePattern(List<String> alternatives) {
         return rests.isEmpty() ? Optional.empty() : Optional.of(new HivePattern(List.copyOf(rests)));
     }
 
-    /** Where in an alternative one can be after a text. No backtracking, so no pattern is slow. */
+    /** The positions in an alternative that a text can reach. This never backtracks, so no pattern is slow. */
     private static boolean[] positionsAfter(String alternative, String text) {
         boolean[] reached = new boolean[alternative.length() + 1];
         reached[0] = true;

@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * An entry in an operator's list of databases or tables: a name, or a Java regular expression for the whole name. Case
- * is ignored. Immutable, and usable as a configuration value. A mistaken expression gives
+ * One entry in a configured list of databases or tables: a name, or a Java regular expression that must match the whole
+ * name. Case is ignored. It is immutable, and can be used as a configuration value. An invalid expression causes an
  * {@link IllegalArgumentException}.
  */
 public final class NamePattern {
@@ -38,8 +38,8 @@ public final class NamePattern {
     }
 
     /**
-     * Tests canonical names against a list. Plain names cost one look-up, however many there are. An expression is run
-     * only on names that hold a piece of its plain text.
+     * A predicate that is true for the canonical names that any of the patterns matches. Plain names take one hash
+     * look-up, however many there are. A regular expression is run only on names that contain its literal text.
      */
     public static Predicate<String> anyOf(Collection<NamePattern> patterns) {
         Set<String> literals =
@@ -55,7 +55,10 @@ public final class NamePattern {
                         name, expression -> expression.matcher(name).matches());
     }
 
-    /** Which entry makes {@link #anyOf} accept a name: the one that is the very name, or else the first that matches. */
+    /**
+     * The index of the pattern that makes {@link #anyOf} accept a name: the plain name equal to it, or else the first
+     * expression that matches.
+     */
     public static OptionalInt indexOf(List<NamePattern> patterns, String name) {
         IntStream plain = IntStream.range(0, patterns.size())
                 .filter(i -> patterns.get(i).literal().equals(Optional.of(name)));
@@ -65,7 +68,10 @@ public final class NamePattern {
         return IntStream.concat(plain, any).findFirst();
     }
 
-    /** Whether one list surely matches all that another does. Expressions are compared by their text. */
+    /**
+     * True if {@code wider} certainly matches every name that {@code narrower} does. Regular expressions are compared
+     * by their text.
+     */
     public static boolean covers(Collection<NamePattern> wider, Collection<NamePattern> narrower) {
         Set<String> texts = wider.stream().map(NamePattern::toString).collect(Collectors.toSet());
         Predicate<String> matches = anyOf(wider);
@@ -75,7 +81,7 @@ public final class NamePattern {
                                 || entry.literal().filter(matches).isPresent());
     }
 
-    /** The canonical name, if this is a plain one. */
+    /** The canonical name, if this is a plain name and not a regular expression. */
     public Optional<String> literal() {
         return Optional.of(pattern.pattern()).filter(LITERAL.asMatchPredicate()).map(Names::canonical);
     }

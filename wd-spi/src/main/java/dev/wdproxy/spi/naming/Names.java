@@ -2,21 +2,30 @@ package dev.wdproxy.spi.naming;
 
 import java.util.Locale;
 
-/** The one spelling of a name that rules see and metastores get. Safe on any thread. */
+/** Normalises, validates and quotes names. Its methods are safe to use on any thread. */
 public final class Names {
     private Names() {}
 
-    /** Trimmed and in lower case, as Hive stores it. */
+    /**
+     * The canonical form of a name: trimmed and in lower case, as Hive stores it. Rules see this form, and metastores
+     * receive it.
+     */
     public static String canonical(String name) {
         return name.trim().toLowerCase(Locale.ROOT);
     }
 
-    /** Whether a text is one name, with nothing that means something in a pattern, a marker or a qualified name. */
+    /**
+     * True if a text is a single name, with no character that is special in a pattern, {@code @catalog#database} or
+     * {@code database.table}.
+     */
     public static boolean isPlain(String text) {
         return text.matches("[\\p{L}\\p{N}_/-]+");
     }
 
-    /** Text of a client's or a metastore's, fit for one line of a log or a message: quoted, escaped and cut short. */
+    /**
+     * Makes text from a client or a metastore safe for one line of a log or a message: it is quoted, escaped and
+     * truncated.
+     */
     public static String quoted(String text) {
         StringBuilder quoted = new StringBuilder("'");
         text.codePoints().limit(256).forEach(c -> {

@@ -4,27 +4,34 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How clients' names for databases relate to one metastore's own: many client names in, one own name out. It says
- * nothing of who owns a name that two metastores could; that is the router's matter.
+ * Maps the database names that clients use to one metastore's own names. Several client names may map to one own name.
+ * If two metastores both accept a client name, the router decides which one owns it.
  *
- * <p>Plugins implement layers, such as a prefix or aliases. Many threads call them, with canonical names; they must be
- * quick and must not throw.
+ * <p>Plugins implement layers of it, such as a prefix or aliases. Many threads call them at once, with canonical names.
+ * They must be fast, and must not throw.
  */
 public interface Naming {
-    /** The metastore's name for what a client calls so; empty if no database of it can be called so. */
+    /**
+     * The metastore's own name for a client's name. It is empty if no database of this metastore can have that client
+     * name.
+     */
     Optional<String> ownName(String clientName);
 
-    /** Every name under which a database is listed, the preferred one first. Each leads back through ownName. */
+    /**
+     * All client names under which a database is listed, the preferred one first. {@link #ownName} maps each back to
+     * it.
+     */
     List<String> clientNames(String ownName);
 
     /**
-     * A pattern in the metastore's names that matches at least the databases which clients would see match theirs.
+     * Translates a client's listing pattern into the metastore's names. The result must match every database that has a
+     * client name which the client's pattern matches, and may match more.
      *
-     * @return empty if none can match
+     * @return empty if no database can match
      */
     Optional<HivePattern> ownPattern(HivePattern clientPattern);
 
-    /** Whether it is certain that every database has its own name and no other. */
+    /** True only if every database is certain to keep its own name, and to have no other. */
     default boolean isIdentity() {
         return false;
     }

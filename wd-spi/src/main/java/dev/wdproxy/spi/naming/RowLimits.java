@@ -15,7 +15,7 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_table_names_
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 
-/** Cuts a listing to its limit only once the hidden rows are out, so that they do not use it up. */
+/** Applies a listing's row limit after hidden rows are removed, so that they do not count towards it. */
 final class RowLimits {
     private static final short NONE = -1;
 

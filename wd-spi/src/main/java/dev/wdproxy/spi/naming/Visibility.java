@@ -16,8 +16,8 @@ import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
 import org.apache.thrift.TException;
 
 /**
- * What it means to hide an object, the same for every plugin that does and for every operation. Guards call it, on any
- * thread; what their filter throws comes out of it.
+ * Hides databases and tables in the same way for every plugin and every operation. Guards call it, on any thread. An
+ * exception from their filter propagates to them.
  */
 public final class Visibility {
     private static final List<String> NAME_FIELDS = List.of("dbName", "tableName");
@@ -25,8 +25,13 @@ public final class Visibility {
     private Visibility() {}
 
     /**
-     * Proceeds as if the objects that do not pass did not exist. A call about one gets "not found", one that would
-     * create or rename to its name is refused, and it is left out of replies before a listing's limit applies.
+     * Passes a call on as if the objects that the filter rejects did not exist.
+     *
+     * <ul>
+     *   <li>A call about a hidden object gets "not found".
+     *   <li>A call that would create an object with a hidden name, or rename one to it, is refused.
+     *   <li>Hidden objects are removed from replies, before a listing's limit is applied.
+     * </ul>
      */
     public static Reply proceed(Call call, Chain chain, Filter<Target> visible) throws TException {
         if (call.targets().isEmpty()) {
@@ -48,8 +53,9 @@ public final class Visibility {
     }
 
     /**
-     * Passes on a routed call whose own names are visible, and minds the objects that it does not name: it changes no
-     * hidden table's foreign key, and its error names no hidden table. The reply is not filtered.
+     * Passes on a routed call whose targets are all visible, and protects the hidden objects that it does not name. The
+     * call is refused if it would change a hidden table's foreign key, and hidden table names are removed from its
+     * error. The reply is not filtered.
      */
     public static Reply send(Call call, Chain chain, Filter<Target> visible) throws TException {
         try {
@@ -65,8 +71,9 @@ public final class Visibility {
     }
 
     /**
-     * Adds the names to a choice of tables' fields, since a row cannot be judged without them. The request does not say
-     * them either: Hive 4 takes its database, too, for a pattern.
+     * Adds the database and table name to a call that fetches only some fields of tables, since its rows cannot be
+     * filtered without them. The request does not determine the names either: Hive 4 treats even its database as a
+     * pattern.
      */
     public static Call withNamedRows(Call call) throws TException {
         if (call.operation().action() != Action.GET_TABLES) {
@@ -83,7 +90,10 @@ public final class Visibility {
         });
     }
 
-    /** The answer to a call that names a hidden object. */
+    /**
+     * Answers a call that names a hidden object: with "not found", or with a refusal if the call would create that
+     * name.
+     */
     public static Reply hidden(Call call, Target target) throws TException {
         boolean isNewName = call.operation().is(Trait.CREATING)
                 || (target.isWritten() && !target.equals(call.targets().get(0)));
@@ -93,7 +103,10 @@ public final class Visibility {
         return call.notFound(target);
     }
 
-    /** Refuses a call without a database whose answer would cover hidden ones, in a form that cannot be filtered. */
+    /**
+     * Refuses a call that names no database, if its reply would include hidden databases in a form that cannot be
+     * filtered.
+     */
     public static void requireDatabaseIfUnlabelled(Call call) throws CallRefusedException {
         if (call.operation().is(Trait.UNLABELLED)) {
             throw new CallRefusedException("name a database: the answer for all of them would cover hidden objects");

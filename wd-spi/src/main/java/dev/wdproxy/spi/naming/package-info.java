@@ -1,4 +1,7 @@
-/** How the names that clients use relate to a metastore's own, and which objects they may see. */
+/**
+ * Maps the database names that clients use to a metastore's own names, matches names against patterns, and hides
+ * objects.
+ */
 @NullMarked
 package dev.wdproxy.spi.naming;
 

@@ -1,9 +1,12 @@
 package dev.wdproxy.spi.operation;
 
 /**
- * What a call does, whichever method carries it: {@code create_table}, {@code create_table_req} and two more are all
- * {@link #CREATE_TABLE}. Match on this rather than on a method's name, and no variant gets past. New Hive releases add
- * constants, so give a switch a default.
+ * What a call does, regardless of which method the client used. For example, {@code create_table},
+ * {@code create_table_req} and two more methods are all {@link #CREATE_TABLE}. These methods are the action's
+ * <i>variants</i>.
+ *
+ * <p>Match on the action instead of a method's name, so that no variant bypasses your plugin. New Hive releases add
+ * constants, so give every switch a default.
  */
 public enum Action {
     ABORT_COMPACTIONS,

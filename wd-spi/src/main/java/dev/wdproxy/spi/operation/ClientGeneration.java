@@ -5,15 +5,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Whose meaning a client gives to what Hive 4 changed, such as the wildcards of a filter and the dropping of external
- * tables. Clients do not announce it, so the runtime reads it from their calls.
+ * Whether a client expects Hive 4's behaviour or the earlier one, where the two differ. Examples are the wildcards in a
+ * filter, and dropping an external table. Clients do not announce their version, so the runtime infers it from their
+ * calls.
  */
 public enum ClientGeneration {
     /** The client of Hive 3 or earlier, or one that makes the same calls, as Trino does. */
     BEFORE_HIVE_4,
     /** The client of Hive 4.0.0 or later. */
     HIVE_4,
-    /** Nothing has shown it, or the connection has shown both. Where the two would differ, refuse the call. */
+    /** The connection has shown signs of neither, or of both. If the two behaviours would differ, refuse the call. */
     UNKNOWN;
 
     private static final Set<Operation> SUPERSEDED = TableFile.rows("superseded.txt").stream()
@@ -21,7 +22,7 @@ public enum ClientGeneration {
             .map(Operations::named)
             .collect(Collectors.toUnmodifiableSet());
 
-    /** What a client shows merely by calling a method. */
+    /** The generation that can be inferred from a client calling this method. */
     public static ClientGeneration shownBy(Operation operation) {
         if (operation.existsIn(HiveVersion.V2_3) || operation.existsIn(HiveVersion.V3_1)) {
             return SUPERSEDED.contains(operation) || !operation.existsIn(HiveVersion.V4_0_1) ? BEFORE_HIVE_4 : UNKNOWN;

@@ -1,27 +1,34 @@
 package dev.wdproxy.spi.operation;
 
+import dev.wdproxy.spi.Advanced;
+import dev.wdproxy.spi.Advanced.Audience;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Metastore;
 import java.nio.ByteBuffer;
 
 /**
- * Which servers can read a {@link Role#PARTITION_EXPRESSION}. It is a Kryo dump of Hive's objects, and Hive 4 changed
- * the encoding. Hive 4 does not reject the older one: it misreads it, and may answer wrongly or crash.
+ * The encoding of a {@link Role#PARTITION_EXPRESSION}, which decides which servers can read it. An expression is Hive's
+ * objects serialised with Kryo, and Hive 4 changed the encoding. Hive 4 does not reject the older one: it misreads it,
+ * and may give a wrong answer or crash.
  */
+@Advanced(Audience.TRANSLATOR)
 public enum ExpressionFormat {
-    /** An object without its class, which begins with its list of operands. */
+    /** A serialised object without its class name. It starts with its list of operands. */
     BEFORE_HIVE_4,
-    /** An object headed by the name of its class. */
+    /** A serialised object that starts with its class name. */
     HIVE_4,
-    /** What Hive 4 takes in place of an object: a filter as text, from MSCK, or one of the two marks for no filter. */
+    /**
+     * What Hive 4 accepts instead of an object: a filter as text, which MSCK sends, or one of the two markers for "no
+     * filter".
+     */
     HIVE_4_PLAIN,
-    /** No client writes this, so there is no telling what a server would make of it. */
+    /** No known client writes this, so a server's behaviour is unpredictable. */
     UNKNOWN;
 
-    /** How many bytes tell the formats apart. */
+    /** The number of leading bytes that identify the format. */
     public static final int HEAD_LENGTH = 3;
 
-    /** The format of the bytes that remain in a buffer, of which the first {@link #HEAD_LENGTH} are enough. */
+    /** Detects the format of the bytes that remain in a buffer. The first {@link #HEAD_LENGTH} are enough. */
     public static ExpressionFormat of(ByteBuffer expression) {
         ByteBuffer head = expression.slice();
         if (meansNoFilter(head) || head.get(0) >= ' ') {
@@ -34,7 +41,9 @@ public enum ExpressionFormat {
         return head.get(1) == 0 && head.get(2) != 1 ? HIVE_4 : BEFORE_HIVE_4;
     }
 
-    /** Whether it is empty, or the one byte that SHOW PARTITIONS sends when it has no WHERE. */
+    /**
+     * True if the expression is empty, or is the single byte that SHOW PARTITIONS sends when it has no WHERE clause.
+     */
     public static boolean meansNoFilter(ByteBuffer expression) {
         return !expression.hasRemaining()
                 || (expression.remaining() == 1 && expression.get(expression.position()) == -1);
@@ -48,12 +57,15 @@ public enum ExpressionFormat {
         };
     }
 
-    /** Whether a call was refused because its endpoint reads no format. A plugin up the chain gets that as the cause. */
+    /**
+     * True if a call was refused with an {@link UnreadException}. This also checks the cause, which is where an earlier
+     * interceptor finds the original exception.
+     */
     public static boolean noneIsRead(CallRefusedException refusal) {
         return refusal instanceof UnreadException || refusal.getCause() instanceof UnreadException;
     }
 
-    /** The call was not sent, because its endpoint reads no partition expressions. The runtime throws it. */
+    /** The runtime did not send a call, because its endpoint cannot read partition expressions in any format. */
     public static final class UnreadException extends CallRefusedException {
         public UnreadException(Metastore metastore) {
             super("metastore '" + metastore.name()

@@ -18,9 +18,9 @@ public enum HiveVersion {
     }
 
     /**
-     * The version with this label, such as {@code 3.1}, or that a release such as {@code 3.1.3} belongs to.
+     * Parses a version such as {@code 3.1}, or a release of one such as {@code 3.1.3}.
      *
-     * @throws IllegalArgumentException if there is none
+     * @throws IllegalArgumentException if it is no known version
      */
     public static HiveVersion parse(String label) {
         for (HiveVersion version : values()) {

@@ -1,17 +1,20 @@
 package dev.wdproxy.spi.operation;
 
-/** What an operation can do to a metastore. Guards decide by this, never by a method's name. */
+/** What an operation can do to a metastore. A guard should decide by this, never by a method's name. */
 public enum Kind {
     /** Changes nothing. */
     READ,
-    /** Changes databases or what is in them. */
+    /** Changes databases or the objects in them. */
     WRITE,
-    /** Opens, keeps or ends a transaction or a lock. Readers need these too; the arguments say if one writes. */
+    /**
+     * Opens, extends or ends a transaction or a lock. Readers need these too; {@code Call.writes()} tells whether a
+     * call is for a write.
+     */
     TRANSACTION,
-    /** Changes the metastore as a whole, grants rights, or hands out credentials of the caller's own. */
+    /** Changes the metastore as a whole, grants rights, or issues credentials to the caller. */
     ADMIN,
-    /** Hands out master keys or other users' tokens. */
+    /** Returns master keys or other users' tokens. */
     SECRET,
-    /** Concerns only the client's connection. The runtime answers these itself. */
+    /** Affects only the client's connection. The runtime answers these calls itself. */
     SESSION
 }

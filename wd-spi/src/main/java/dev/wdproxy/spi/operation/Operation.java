@@ -7,7 +7,10 @@ import java.util.Set;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** One method of the metastore, as the table describes it. There is one instance a method, safe on any thread. */
+/**
+ * One Thrift method of the metastore, as described in the {@linkplain Operations table of operations}. There is one
+ * instance for each method, and it is safe to use on any thread.
+ */
 public final class Operation {
     private final int index;
     private final String name;
@@ -39,7 +42,7 @@ public final class Operation {
         }
     }
 
-    /** Its place in {@link Operations#all()}, for tables kept in arrays. It may differ between releases of wd. */
+    /** Its position in {@link Operations#all()}, for use as an array index. It may change between releases of wd. */
     public int index() {
         return index;
     }
@@ -69,7 +72,7 @@ public final class Operation {
         return version.isAtLeast(since) && until.isAtLeast(version);
     }
 
-    /** The struct that carries the arguments. */
+    /** The struct that holds the arguments. */
     public Shape arguments() {
         Shape shape = arguments;
         if (shape == null) {
@@ -79,7 +82,10 @@ public final class Operation {
         return shape;
     }
 
-    /** The struct that carries the answer in field 0, or a declared exception in another. Empty for a one-way call. */
+    /**
+     * The struct that holds the return value in field 0, or a declared exception in another field. For a one-way call
+     * it has no fields.
+     */
     public Shape result() {
         Shape shape = result;
         if (shape == null) {
@@ -89,12 +95,12 @@ public final class Operation {
         return shape;
     }
 
-    /** Whether a client of this method can be sent that exception. */
+    /** True if the method declares this exception, so that it can be sent to a client. */
     public boolean declares(Class<? extends TException> exception) {
         return result().contains(exception);
     }
 
-    /** Plugins look operations up on every call, and an identity hash is a call into the JVM. */
+    /** Returns the index. Plugins look operations up on every call, and this is faster than the identity hash. */
     @Override
     public int hashCode() {
         return index;

@@ -7,8 +7,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The table: every method of the metastore from Hive 2.3 to 4.2, and those it inherits from fb303. Immutable, and safe
- * on any thread.
+ * The table of operations: every method of the metastore from Hive 2.3 to 4.2, including those inherited from fb303. It
+ * is immutable, and safe to use on any thread.
  */
 public final class Operations {
     private static final List<Operation> ALL = read();
@@ -28,7 +28,7 @@ public final class Operations {
         return ALL;
     }
 
-    /** The methods that carry an action. */
+    /** All methods that perform an action. */
     public static List<Operation> variants(Action action) {
         return ALL.stream().filter(operation -> operation.action() == action).toList();
     }

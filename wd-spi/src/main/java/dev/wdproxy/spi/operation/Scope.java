@@ -1,23 +1,32 @@
 package dev.wdproxy.spi.operation;
 
-/** Which writes can change an operation's answer, and so for how long a cache or a replica may give it. */
+/** Which writes can change an operation's result. A cache or a replica uses this to tell when a result is stale. */
 public enum Scope {
-    /** Those to the tables that it names, or to their databases. */
+    /** Writes to the tables that the call names, or to their databases. */
     TABLE,
-    /** Any, since a key ties the tables that it names to others. */
+    /** Any write, because a key links the tables that the call names to other tables. */
     RELATED_TABLES,
-    /** Those to anything in the database that it names, and those to any database or function. */
+    /** Writes to anything in the database that the call names, and writes to any database or function. */
     DATABASE,
-    /** Any. */
+    /** Any write. */
     METASTORE,
     /**
-     * Only the metastore itself may answer: all that is no read; transactions, locks and notifications, which order other
-     * calls; rights, which must end when they are revoked; whole tables in bulk, which leave out the missing ones; and the
-     * server's own state.
+     * The result must always come from the metastore itself. This applies to:
+     *
+     * <ul>
+     *   <li>every operation that is not a read;
+     *   <li>transactions, locks and notifications, which order other calls;
+     *   <li>rights, since a revocation must apply at once;
+     *   <li>bulk reads of whole tables, which omit missing tables;
+     *   <li>the server's own state.
+     * </ul>
      */
     LIVE;
 
-    /** Whether it reads tables or their parts, which must be {@linkplain dev.wdproxy.spi.Tables#isPlain plain} to be copied. */
+    /**
+     * True if the operation reads tables or their parts. Its result may be cached or read from a replica only if those
+     * tables are {@linkplain dev.wdproxy.spi.Tables#isPlain plain}.
+     */
     public boolean looksIntoTables() {
         return this == TABLE || this == RELATED_TABLES;
     }

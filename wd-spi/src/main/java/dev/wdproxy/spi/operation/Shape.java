@@ -1,5 +1,7 @@
 package dev.wdproxy.spi.operation;
 
+import dev.wdproxy.spi.Advanced;
+import dev.wdproxy.spi.Advanced.Audience;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +10,10 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TUnion;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of one Thrift struct, and the roles they play. Made only by the table; immutable once handed out. */
+/**
+ * The schema of one Thrift struct: its fields and their roles. Only the table of operations creates it, and it is
+ * immutable by the time a plugin sees it.
+ */
 public final class Shape {
     private final String name;
     private final @Nullable Class<?> type;
@@ -51,7 +56,10 @@ public final class Shape {
         olderForm = older;
     }
 
-    /** A step of its own, because Table holds itself and so is defined only after the shapes under it. */
+    /**
+     * Runs after {@link #define}, because {@code Table} is recursive and so is defined only after the shapes nested in
+     * it.
+     */
     void link() {
         Set<Shape> shapes = new HashSet<>();
         collect(shapes);
@@ -75,7 +83,7 @@ public final class Shape {
         return name;
     }
 
-    /** Hive's class for this struct; empty for the few that Hive 4.1 lacks. */
+    /** Hive's class for this struct. It is empty for the few structs that Hive 4.1 lacks. */
     public Optional<Class<?>> type() {
         return Optional.ofNullable(type);
     }
@@ -84,7 +92,7 @@ public final class Shape {
         return fields;
     }
 
-    /** The field with this id; null if no version known to the table has it. */
+    /** The field with this id, or null if no known version of Hive has it. */
     public @Nullable Field field(int id) {
         if (id < 0) {
             return fields.stream().filter(field -> field.id() == id).findFirst().orElse(null);
@@ -92,7 +100,8 @@ public final class Shape {
         return id < byId.length ? byId[id] : null;
     }
 
-    /** This struct in Hive 2.3, if its fields were numbered differently there; otherwise null. */
+    /** The shape of this struct in Hive 2.3, if its fields had other ids there. Otherwise null. */
+    @Advanced(Audience.TRANSLATOR)
     public @Nullable Shape olderForm() {
         return olderForm;
     }
@@ -101,22 +110,22 @@ public final class Shape {
         return type != null && TUnion.class.isAssignableFrom(type);
     }
 
-    /** Whether one of its own fields names a database or table. */
+    /** True if one of its direct fields names a database or table. */
     public boolean namesObjects() {
         return namesObjects;
     }
 
-    /** Whether a database or table is named here or anywhere below. */
+    /** True if any field, at any depth, names a database or table. */
     public boolean leadsToNames() {
         return leadsToNames;
     }
 
-    /** Whether any field here or below has a {@link Role}. */
+    /** True if any field, at any depth, has a {@link Role}. */
     public boolean leadsToRoles() {
         return leadsToRoles;
     }
 
-    /** Whether this is, or can hold at any depth, a struct of that class. */
+    /** True if this is a struct of that class, or can contain one at any depth. */
     public boolean contains(Class<?> struct) {
         // There are few, and hashing a class is a call into the JVM.
         for (Class<?> candidate : reachable) {

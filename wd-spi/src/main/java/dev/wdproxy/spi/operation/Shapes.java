@@ -93,7 +93,10 @@ final class Shapes {
         throw new IllegalArgumentException(name + " is not a struct of the metastore", missing);
     }
 
-    /** Types come from the Java members, because Thrift's own metadata has a hole where Table holds itself. */
+    /**
+     * Takes the types from the Java members, because Thrift's own metadata is incomplete for the recursive
+     * {@code Table}.
+     */
     private static List<Field> generatedFields(Class<?> type) {
         try {
             List<Field> fields = new ArrayList<>();

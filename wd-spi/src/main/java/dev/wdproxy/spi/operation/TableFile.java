@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Reads the files beside these classes: rows of words, with comment lines. */
+/** Reads the resource files of this package. Each line is a row of words, or a comment. */
 final class TableFile {
     private static final Pattern BLANKS = Pattern.compile(" +");
 

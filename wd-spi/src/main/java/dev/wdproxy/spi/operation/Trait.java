@@ -1,31 +1,32 @@
 package dev.wdproxy.spi.operation;
 
-/** A yes-or-no fact about an operation. */
+/** A property that an operation either has or lacks. */
 public enum Trait {
-    /** Sending it twice does no more than sending it once. */
+    /** It is idempotent, so it is safe to retry. */
     RESENDABLE,
-    /** A listing over all databases, so every metastore has a part of the answer. */
+    /** It lists objects across all databases, so every metastore contributes to the result. */
     SPANNING,
-    /** The objects that it names are not expected to exist yet. */
+    /** It creates the objects that it names, so they are not expected to exist. */
     CREATING,
-    /** Its subject, or a part that holds data, is gone afterwards, if only from that name. */
+    /** It removes its subject, or a part of it that holds data. A rename counts, since the old name is gone. */
     DROPPING,
-    /** Its answer can tell of any database or table, in a form that no filter can read, such as a query's text. */
+    /** Its result can mention any database or table in a form that cannot be filtered, such as the text of a query. */
     OPAQUE,
-    /** Without a database it answers for all of them, and the answer does not say which is which. */
+    /** If the call names no database, the result covers all of them, and does not say which row belongs to which. */
     UNLABELLED,
-    /** Hive reads its table's name only up to the first dot. */
+    /** Hive truncates its table name at the first dot. */
     CUTS_AT_DOT,
     /**
-     * It is no read and names nothing, yet changes no catalog, database, table, partition or function. Engines send these
-     * all the time, so caches and replicas pass over them.
+     * It is not a read and names no object, but it changes no catalog, database, table, partition or function. Engines
+     * send such calls constantly, so caches and replicas do not treat them as writes.
      */
     BOOKKEEPING,
-    /** The client waits for no reply. */
+    /** The client does not wait for a reply. */
     ONEWAY,
     /**
-     * It fails in everyday work, and Hive then always ends the transaction in its own database. Other writes may leave that
-     * open: {@code drop_partitions_req} does on a missing database before Hive 4, and {@code exchange_partition} on a missing table.
+     * It often fails in normal use, and Hive then always ends the transaction in its backing database. Other failed
+     * writes may leave that transaction open: {@code drop_partitions_req} does for a missing database before Hive 4,
+     * and {@code exchange_partition} does for a missing table.
      */
     ROLLS_BACK
 }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
-/** The Thrift type of a field or element. Immutable, and made only by the table. */
+/**
+ * The Thrift type of a field or of a container's elements. Only the table of operations creates it, and it is
+ * immutable.
+ */
 public final class ValueType {
     private final byte wire;
     private final @Nullable ValueType key;
@@ -35,32 +38,32 @@ public final class ValueType {
         return new ValueType(TType.STRUCT, null, null, struct);
     }
 
-    /** A constant of {@link TType}, as sent: an enum is {@code I32}, and binary is {@code STRING}. */
+    /** The type on the wire, as a constant of {@link TType}. An enum is {@code I32}, and binary is {@code STRING}. */
     public byte wire() {
         return wire;
     }
 
-    /** The keys of a map. */
+    /** The type of a map's keys. */
     public ValueType key() {
         return requireNonNull(key, "not a map");
     }
 
-    /** The elements of a list or set, or the values of a map. */
+    /** The type of a list's or set's elements, or of a map's values. */
     public ValueType element() {
         return requireNonNull(element, "not a container");
     }
 
-    /** The fields of a struct. */
+    /** The shape of a struct. */
     public Shape struct() {
         return requireNonNull(struct, "not a struct");
     }
 
-    /** The struct that this is or that it holds, through any depth of containers; null if there is none. */
+    /** The shape of this struct, or of the struct inside this container at any depth. Null if there is none. */
     public @Nullable Shape innerStruct() {
         return element == null ? struct : element.innerStruct();
     }
 
-    /** Whether this is a list or a set. */
+    /** True for a list or a set. */
     public boolean isSequence() {
         return wire == TType.LIST || wire == TType.SET;
     }

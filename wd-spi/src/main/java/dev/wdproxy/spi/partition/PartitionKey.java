@@ -13,10 +13,11 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition key, whose type says how its values compare. Immutable. A value is a {@code String}, {@code BigDecimal},
- * {@code LocalDate}, {@code LocalDateTime} or {@code Boolean}.
+ * A partition column, whose type decides how its values are parsed and compared. It is immutable. A parsed value is a
+ * {@code String}, {@code BigDecimal}, {@code LocalDate}, {@code LocalDateTime} or {@code Boolean}.
  *
- * @param size the bits of an integer, the length of a text, or the precision of a decimal
+ * @param index its position among the table's partition keys, from 0
+ * @param size the width of an integer in bits, the maximum length of a text, or the precision of a decimal
  */
 public record PartitionKey(int index, String name, Type type, int size, int scale) {
     private static final Pattern DECLARATION = Pattern.compile("(\\w+)(?:\\((\\d{1,5})(?:,(\\d{1,2}))?\\))?");
@@ -62,7 +63,9 @@ public record PartitionKey(int index, String name, Type type, int size, int scal
         return type == Type.STRING || type == Type.VARCHAR || type == Type.CHAR;
     }
 
-    /** A stored value as this type; null if it is none, or one that Hive would first cut or round. */
+    /**
+     * Parses a stored value as this key's type. Returns null if it is not valid, or if Hive would truncate or round it.
+     */
     public @Nullable Object parse(String text) {
         try {
             return switch (type) {
@@ -82,7 +85,10 @@ public record PartitionKey(int index, String name, Type type, int size, int scal
         }
     }
 
-    /** A constant as this type; null unless Hive would compare the two without loss. */
+    /**
+     * Converts a constant from a filter to this key's type. Returns null unless Hive would compare the two without
+     * loss.
+     */
     public @Nullable Object convert(Object constant) {
         return switch (type) {
             case STRING, VARCHAR -> constant instanceof String ? constant : null;
@@ -96,7 +102,10 @@ public record PartitionKey(int index, String name, Type type, int size, int scal
         };
     }
 
-    /** Compares two results of {@link #parse} or {@link #convert}. Texts go by code point, as Hive's UTF-8 bytes do. */
+    /**
+     * Compares two results of {@link #parse} or {@link #convert}. Text is compared by code point, which matches Hive's
+     * order of UTF-8 bytes.
+     */
     public int compare(Object left, Object right) {
         return switch (type) {
             case STRING, VARCHAR, CHAR, OTHER -> compareTexts((String) left, (String) right);

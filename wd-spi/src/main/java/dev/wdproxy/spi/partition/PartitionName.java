@@ -4,14 +4,18 @@ import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values in one partition's name, such as {@code day=2024-01-31/path=a%2Fb}. For one thread. */
+/** The values in one partition name, such as {@code day=2024-01-31/path=a%2Fb}. It is not thread-safe. */
 public final class PartitionName {
     private final String defaultName;
     private final @Nullable String[] texts;
     private final @Nullable Object[] values;
     private final boolean[] parsed;
 
-    /** @param defaultName what stands for NULL */
+    /**
+     * Splits a name into its values.
+     *
+     * @param defaultName the text that stands for NULL, usually {@code __HIVE_DEFAULT_PARTITION__}
+     */
     public PartitionName(String name, List<PartitionKey> keys, String defaultName) {
         this.defaultName = defaultName;
         texts = new String[keys.size()];
@@ -27,12 +31,12 @@ public final class PartitionName {
         return defaultName.equals(texts[key.index()]);
     }
 
-    /** Null if the name has too many or too few parts. */
+    /** A key's value as unescaped text. Null if the name has more or fewer parts than there are keys. */
     public @Nullable String text(PartitionKey key) {
         return texts[key.index()];
     }
 
-    /** Null if it is not of the key's type. */
+    /** A key's parsed value. Null if it is not valid for the key's type. */
     public @Nullable Object value(PartitionKey key) {
         String text = text(key);
         if (!parsed[key.index()] && text != null) {

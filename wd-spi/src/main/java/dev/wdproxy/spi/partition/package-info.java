@@ -1,4 +1,4 @@
-/** Reads the typed values in partitions' names. */
+/** Parses and compares the typed values in partition names. */
 @NullMarked
 package dev.wdproxy.spi.partition;
 

@@ -3,13 +3,17 @@ package dev.wdproxy.spi.state;
 import dev.wdproxy.spi.config.Settings;
 import java.util.Optional;
 
-/** A plugin that can keep the state store elsewhere than in {@code state-dir} implements this too. */
+/**
+ * Lets a plugin keep the state store somewhere other than {@code state-dir}. The plugin's class implements it in
+ * addition to {@code Plugin}.
+ */
 public interface StateProvider {
     /**
-     * Asked once in a process, before any plugin is configured, so its keys need a restart. It opens nothing. The
-     * plugin's {@code configure} must ask for the same keys. Two plugins that each provide one stop the start.
+     * Creates the store, without opening it. This is called once in a process, before any plugin is configured, so
+     * changing its keys takes a restart. The plugin's {@code configure} must read the same keys. If two plugins provide
+     * a store, wd does not start.
      *
-     * @return empty if it is not configured
+     * @return empty if this plugin's store is not configured
      */
     Optional<StateBackend> provide(Settings settings);
 }

@@ -5,29 +5,38 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Text by key, kept across restarts. The runtime or a {@link StateProvider} implements it; it is safe on any thread. */
+/**
+ * A map from keys to text that survives restarts. The runtime or a {@link StateProvider} implements it, and it is safe
+ * to use on any thread.
+ */
 public interface StateStore {
-    /** Starts the key of an entry that can be made again. Where two stores are merged, either's value will do. */
+    /**
+     * The key prefix for entries that can be recreated. When two stores are merged, either value of such an entry may
+     * be kept.
+     */
     String DISPOSABLE = "disposable/";
 
-    /** Answered from memory, so cheap enough for every call. */
+    /** The value of a key. It is read from memory, so it is cheap enough to use in every call. */
     Optional<String> get(String key);
 
-    /** Everything in it, as of now. */
+    /** All current entries. */
     Map<String, String> entries();
 
     /**
-     * Changes a key if it has the expected value, where null means absent. The change is durable when this returns.
-     * Setting a key to the value that it has is a rehearsal: it fails if the store is known to take no changes.
+     * Sets a key if it has the expected value. For both values, null means that the key is absent. The change is
+     * durable when this method returns.
      *
-     * @return false, with nothing changed, if the key has another value
+     * <p>To test whether the store is writable, set a key to its current value. That throws if the store is known to
+     * reject changes.
+     *
+     * @return false if the key has another value, in which case nothing is changed
      * @throws UnconfirmedChangeException if the change may or may not have been stored
      * @throws IOException if the change could not be stored
      */
     boolean compareAndSet(String key, @Nullable String expected, @Nullable String value) throws IOException;
 
     /**
-     * Catches up now with what other processes have changed. A {@link #compareAndSet} that returns false has done so too.
+     * Loads the changes that other processes have made, now. A {@link #compareAndSet} that returns false does this too.
      *
      * @throws IOException if the store cannot be read
      */

@@ -3,8 +3,8 @@ package dev.wdproxy.spi.state;
 import java.io.IOException;
 
 /**
- * How a plugin's part of the state store fails. The runtime has logged the details, and the message that a plugin gets
- * names no address, user or file, so a client may be told it.
+ * A failure of a plugin's namespace in the state store. The runtime has already logged the details. The message names
+ * no address, user or file, so it is safe to pass on to a client.
  */
 public class StateStoreException extends IOException {
     public StateStoreException(String reason) {

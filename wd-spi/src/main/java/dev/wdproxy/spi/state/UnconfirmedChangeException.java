@@ -1,6 +1,6 @@
 package dev.wdproxy.spi.state;
 
-/** A store throws it for a change that it sent and got no answer to. The change may hold, now or a little later. */
+/** A store sent a change and got no confirmation. The change may have been applied, or may still be applied shortly. */
 public class UnconfirmedChangeException extends StateStoreException {
     public UnconfirmedChangeException(String reason) {
         super(reason);
