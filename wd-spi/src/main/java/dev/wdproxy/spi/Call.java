@@ -193,7 +193,7 @@ public interface Call extends Message<Call> {
     Reply reply(@Nullable Object value) throws TException;
 
     /** Builds a reply from a raw result struct, which may contain parts of replies to other operations. */
-    @Advanced(Audience.TRANSLATOR)
+    @Advanced({Audience.ROUTER, Audience.TRANSLATOR})
     Reply replyWith(RawStruct result) throws TException;
 
     /**

@@ -35,7 +35,7 @@ public interface Message<M extends Message<M>> {
     List<Target> targets() throws TException;
 
     /** Its outermost struct, not decoded: a call's arguments, or a reply's result with the return value in field 0. */
-    @Advanced(Audience.TRANSLATOR)
+    @Advanced({Audience.ROUTER, Audience.TRANSLATOR})
     RawStruct raw() throws TException;
 
     /**

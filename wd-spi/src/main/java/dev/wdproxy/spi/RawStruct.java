@@ -16,7 +16,7 @@ import org.apache.thrift.protocol.TType;
  * fields with the same id and different types, and each reader takes the one that it expects. Types are the constants
  * of {@link TType}.
  */
-@Advanced(Audience.TRANSLATOR)
+@Advanced({Audience.ROUTER, Audience.TRANSLATOR})
 public interface RawStruct {
     boolean has(int id, byte type);
 

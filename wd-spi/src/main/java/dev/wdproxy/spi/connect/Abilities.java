@@ -72,7 +72,7 @@ public record Abilities(HiveVersion version, Set<Feature> features, Set<Operatio
      * True for a Hive 3 build with features from Hive 4. Behaviour that wd cannot probe, such as its wildcards, may
      * follow either version.
      */
-    @Advanced(Audience.TRANSLATOR)
+    @Advanced({Audience.ROUTER, Audience.TRANSLATOR})
     public boolean isMixed() {
         return !version.isAtLeast(V4_0_0) && has(Feature.TABLE_TRANSLATION);
     }
