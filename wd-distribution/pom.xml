@@ -10,7 +10,13 @@
   </parent>
 
   <artifactId>wd-distribution</artifactId>
-  <description>The packages, the demo, end-to-end tests and benchmarks</description>
+  <description>The archive and the Linux packages</description>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>e2e</module>
+    <module>benchmarks</module>
+  </modules>
 
   <properties>
     <skipped.tags>full</skipped.tags>
@@ -21,7 +27,7 @@
       <groupId>dev.wdproxy</groupId>
       <artifactId>wd-cli</artifactId>
     </dependency>
-    <!-- One entry for each plugin, so that Maven builds it before the archive. -->
+    <!-- One entry for each plugin, so that Maven builds it before the archive. The tests in the modules below inherit them. -->
     <dependency>
       <groupId>dev.wdproxy</groupId>
       <artifactId>wd-access-control</artifactId>
@@ -153,78 +159,75 @@
       <artifactId>wd-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.wdproxy</groupId>
-      <artifactId>wd-plugin-archetype</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-minikdc</artifactId>
-      <version>3.4.3</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>org.slf4j</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>junit</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <!-- Older copies of what the plugins use. -->
-        <exclusion>
-          <groupId>com.jcraft</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.nimbusds</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- Reads the RPM, and brings Commons Compress for the DEB. -->
-    <dependency>
-      <groupId>org.eclipse.packager</groupId>
-      <artifactId>packager-rpm</artifactId>
-      <version>0.21.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>org.bouncycastle</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-        <filtering>true</filtering>
-        <includes>
-          <include>**/build.txt</include>
-        </includes>
-      </resource>
-      <resource>
-        <directory>src/main/resources</directory>
-        <excludes>
-          <exclude>**/build.txt</exclude>
-        </excludes>
-      </resource>
-    </resources>
+    <!-- For the two modules below this one. -->
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>class-path-of-programs</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath.txt</outputFile>
+              </configuration>
+            </execution>
+            <execution>
+              <id>class-path-of-tests</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/test-classpath.txt</outputFile>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <configuration>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+            <excludedGroups>${skipped.tags}</excludedGroups>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <systemPropertyVariables>
+              <!-- Long enough for the first run to download Hive and Spark. -->
+              <junit.jupiter.execution.timeout.default>20m</junit.jupiter.execution.timeout.default>
+              <!-- The logs of a failed test's servers stay. -->
+              <junit.jupiter.tempdir.cleanup.mode.default>ON_SUCCESS</junit.jupiter.tempdir.cleanup.mode.default>
+            </systemPropertyVariables>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>license-maven-plugin</artifactId>
+        <inherited>false</inherited>
         <configuration>
           <outputDirectory>${project.build.directory}/licences</outputDirectory>
+          <acceptPomPackaging>true</acceptPomPackaging>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <inherited>false</inherited>
         <executions>
           <execution>
             <id>archive</id>
@@ -239,54 +242,6 @@
               </descriptors>
               <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>class-path-of-demo-and-benchmark</id>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/classpath.txt</outputFile>
-            </configuration>
-          </execution>
-          <execution>
-            <id>class-path-of-soak-and-fuzz</id>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/test-classpath.txt</outputFile>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
-          <excludedGroups>${skipped.tags}</excludedGroups>
-          <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <systemPropertyVariables>
-            <!-- Long enough for the first run to download Hive and Spark. -->
-            <junit.jupiter.execution.timeout.default>20m</junit.jupiter.execution.timeout.default>
-            <!-- The logs of a failed test's servers stay. -->
-            <junit.jupiter.tempdir.cleanup.mode.default>ON_SUCCESS</junit.jupiter.tempdir.cleanup.mode.default>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
           </execution>
         </executions>
       </plugin>
@@ -320,6 +275,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-clean-plugin</artifactId>
+            <inherited>false</inherited>
             <executions>
               <execution>
                 <id>forget-staged-files</id>
@@ -340,6 +296,7 @@
           </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
+            <inherited>false</inherited>
             <executions>
               <execution>
                 <id>stage</id>
@@ -366,6 +323,7 @@
             <groupId>org.vafer</groupId>
             <artifactId>jdeb</artifactId>
             <version>1.15</version>
+            <inherited>false</inherited>
             <executions>
               <execution>
                 <id>deb</id>
@@ -516,6 +474,7 @@
             <groupId>de.dentrassi.maven</groupId>
             <artifactId>rpm</artifactId>
             <version>1.13.0</version>
+            <inherited>false</inherited>
             <executions>
               <execution>
                 <id>rpm</id>

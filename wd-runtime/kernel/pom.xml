@@ -29,5 +29,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-fakes</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -30,5 +30,10 @@
       <artifactId>log4j-slf4j2-impl</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-fakes</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

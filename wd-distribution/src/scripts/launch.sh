@@ -1,6 +1,7 @@
 # Sourced by the scripts of wd-distribution, which set $root to the top of the project.
 
-# A script sets this to "test-" for the class path of the tests.
+# A script may choose another module, or "test-" for the class path of the tests.
+module=e2e
 scope=
 
 # Shows which module Maven is at, that downloads go on, and any errors.
@@ -14,7 +15,7 @@ build() {
     status=1
     while IFS= read -r line; do
       case $line in
-        '[INFO] Building wd-'*) module=${line#*Building } && printf '\n  %s ' "${module%% *}" ;;
+        '[INFO] Building wd-'*) name=${line#*Building } && printf '\n  %s ' "${name%% *}" ;;
         '[INFO] Downloaded '*.jar' '*) printf . ;;
         '[INFO] BUILD SUCCESS') status=0 ;;
         *'[INFO]'* | *'[WARNING]'*) ;;
@@ -28,7 +29,7 @@ build() {
 
 # launch [JVM_OPTION...] MAIN_CLASS [ARGUMENT...]: builds, unless told --no-build, then becomes that Java program.
 launch() {
-  target=$root/wd-distribution/target
+  target=$root/wd-distribution/$module/target
   case " $* " in
     *' --no-build '*) ;;
     *) build ;;
