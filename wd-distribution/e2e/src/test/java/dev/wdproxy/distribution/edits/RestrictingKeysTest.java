@@ -155,7 +155,7 @@ class RestrictingKeysTest {
     private void edit(String from, String to) throws IOException {
         try (DryRun before = read(from);
                 DryRun after = read(to)) {
-            after.snapshot().requireDeliberate(before.edition());
+            after.snapshot().requireDeliberate(before.snapshot());
         }
     }
 
