@@ -91,7 +91,9 @@ class MonitoringFilesTest {
     @Test
     void theGaugeOfTheReloadAlertStaysDownUntilTheFileIsMended() throws Exception {
         String good = "primary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}\n";
-        Path file = Files.writeString(proxy.home().resolve("wd.yml"), good + "server: {port: 0, address: 127.0.0.1}\n");
+        Path file = Files.writeString(
+                proxy.home().resolve("wd.yml"),
+                good + "port: 0\nbind-address: 127.0.0.1\nserver: {port: 0, address: 127.0.0.1}\n");
         String whole = Files.readString(file);
         try (Server wd = Server.start(
                 Sources.of(Source.of(file)),

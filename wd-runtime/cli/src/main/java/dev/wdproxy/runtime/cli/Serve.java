@@ -4,6 +4,8 @@ import dev.wdproxy.runtime.server.Server;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.selector.BasicContextSelector;
 import org.slf4j.Logger;
@@ -17,20 +19,46 @@ final class Serve implements Callable<Integer> {
     Installation installation = new Installation();
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() {
         // Log4j's own hook would silence the log while calls are still draining.
         System.setProperty("log4j2.shutdownHookEnabled", "false");
         // Or each plugin's class loader gets a context of its own, which logging.config and logging.level miss.
         System.setProperty("log4j2.contextSelector", BasicContextSelector.class.getName());
         Logger log = LoggerFactory.getLogger(Serve.class);
-        Server server = Server.start(installation.sources(), installation.plugins(), installation.home());
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, log), "wd-stop"));
+        Server server = Server.create(installation.sources(), installation.plugins(), installation.home());
+        Thread hook = new Thread(() -> stop(server, log), "wd-stop");
+        if (unlessExiting(() -> Runtime.getRuntime().addShutdownHook(hook))) {
+            try {
+                start(server, log);
+            } catch (CancellationException stopping) {
+                return Exit.OK;
+            } catch (RuntimeException | Error e) {
+                // The server has closed itself, and the error should be the last thing that wd says.
+                unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(hook));
+                throw e;
+            }
+            // The hook ends the process.
+            new Semaphore(0).acquireUninterruptibly();
+        }
+        return Exit.OK;
+    }
+
+    private static void start(Server server, Logger log) {
+        InetSocketAddress address = server.listen();
         server.listenHttp()
                 .forEach(http -> log.info("Health, metrics and the admin API are on HTTP port {}", http.getPort()));
-        InetSocketAddress address = server.listen();
+        // Last, since scripts take this line to mean that every port is open.
         announce("Listening on " + new MetastoreUris.Address(address.getHostString(), address.getPort()), server, log);
-        Thread.currentThread().join();
-        return 0;
+    }
+
+    /** Returns false if a signal has already begun to end the JVM, which then refuses changes of its hooks. */
+    private static boolean unlessExiting(Runnable changeOfHooks) {
+        try {
+            changeOfHooks.run();
+            return true;
+        } catch (IllegalStateException exiting) {
+            return false;
+        }
     }
 
     private static void stop(Server server, Logger log) {

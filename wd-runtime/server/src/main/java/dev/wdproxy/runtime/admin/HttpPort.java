@@ -10,7 +10,8 @@ import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.Port;
 import dev.wdproxy.runtime.generation.Generations;
 import dev.wdproxy.runtime.generation.RegisteredRoute;
-import dev.wdproxy.runtime.listener.Listener;
+import dev.wdproxy.runtime.lifecycle.Part;
+import dev.wdproxy.runtime.lifecycle.Readiness;
 import dev.wdproxy.runtime.memory.OutOfMemory;
 import dev.wdproxy.runtime.reload.Installer;
 import dev.wdproxy.runtime.task.Scheduler;
@@ -38,7 +39,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The HTTP port: health, the admin API, and plugins' routes. */
-public final class HttpPort implements AutoCloseable {
+public final class HttpPort implements Part {
     private static final Logger LOG = LoggerFactory.getLogger(HttpPort.class);
     private static final int MAX_BODY = 1024 * 1024;
     private static final Response UP = Response.ok(Responses.JSON, "{\"status\":\"UP\"}");
@@ -55,11 +56,9 @@ public final class HttpPort implements AutoCloseable {
     private final Generations generations;
     private final FederationsApi federations;
     private final Installer installer;
-    private final Listener listener;
-    private final StatusPoller poller;
+    private final Readiness readiness;
     private final Scheduler scheduler;
     private final List<HttpServer> servers = new ArrayList<>();
-    private boolean started;
 
     @Inject
     HttpPort(
@@ -67,26 +66,24 @@ public final class HttpPort implements AutoCloseable {
             Generations generations,
             FederationsApi federations,
             Installer installer,
-            Listener listener,
-            StatusPoller poller,
+            Readiness readiness,
             Scheduler scheduler) {
         this.settings = settings;
         this.generations = generations;
         this.federations = federations;
         this.installer = installer;
-        this.listener = listener;
-        this.poller = poller;
+        this.readiness = readiness;
         this.scheduler = scheduler;
     }
 
-    /** Opens the ports and starts status polling, unless that is done. Returns their addresses, the main one first. */
-    public synchronized List<InetSocketAddress> start() {
-        if (!started) {
-            started = true;
-            SERVER_DEFAULTS.forEach(System.getProperties()::putIfAbsent);
-            settings.httpPorts().forEach(this::open);
-            poller.start();
-        }
+    @Override
+    public synchronized void start() {
+        SERVER_DEFAULTS.forEach(System.getProperties()::putIfAbsent);
+        settings.httpPorts().forEach(this::open);
+    }
+
+    /** The open ports, the main one first. */
+    public synchronized List<InetSocketAddress> addresses() {
         return servers.stream().map(HttpServer::getAddress).toList();
     }
 
@@ -143,7 +140,7 @@ public final class HttpPort implements AutoCloseable {
         }
         return switch (path) {
             // Not the metastores' health: restarting wd, or taking it out of service, would mend none of them.
-            case "/actuator/health", "/actuator/health/readiness" -> listener.isAccepting() ? UP : NOT_READY;
+            case "/actuator/health", "/actuator/health/readiness" -> readiness.isReady() ? UP : NOT_READY;
             case "/actuator/health/liveness" -> UP;
             case "/actuator/info" ->
                 Response.ok(Responses.JSON, "{\"build\":{\"name\":\"wd\",\"version\":\"" + Proxy.version() + "\"}}");
@@ -215,9 +212,7 @@ public final class HttpPort implements AutoCloseable {
         return answer.call();
     }
 
-    @Override
-    public synchronized void close() {
-        poller.close();
+    synchronized void stop() {
         servers.forEach(server -> server.stop(0));
         servers.clear();
     }

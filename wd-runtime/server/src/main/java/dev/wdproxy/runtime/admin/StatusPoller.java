@@ -4,6 +4,7 @@ import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.Generations;
+import dev.wdproxy.runtime.lifecycle.Part;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Exchange;
 import dev.wdproxy.runtime.message.Session;
@@ -35,7 +36,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks every metastore a question that takes its database to answer. An open port proves nothing. */
-public final class StatusPoller implements AutoCloseable {
+public final class StatusPoller implements Part {
     private static final Logger LOG = LoggerFactory.getLogger(StatusPoller.class);
 
     /** Anyone can ask for the status, and must not be able to load the metastores that way. */
@@ -68,7 +69,8 @@ public final class StatusPoller implements AutoCloseable {
         repeater = scheduler.repeating("wd", () -> generations.with(this::poll));
     }
 
-    void start() {
+    @Override
+    public void start() {
         results.onRequest(this::pollSoon);
         repeater.start(Duration.ZERO, delay);
     }

@@ -7,6 +7,7 @@ import dev.wdproxy.runtime.config.HiveProperties;
 import dev.wdproxy.runtime.config.Port;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.generation.Generations;
+import dev.wdproxy.runtime.lifecycle.Part;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.Scheduler;
 import dev.wdproxy.runtime.wire.Dialect;
@@ -24,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The Thrift port. */
-public final class Listener implements AutoCloseable {
+public final class Listener implements Part {
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final int BACKLOG = 4096;
     private static final Duration PAUSE = Duration.ofMillis(100);
@@ -49,22 +50,25 @@ public final class Listener implements AutoCloseable {
         connections = status.clientConnections();
     }
 
-    /** Opens the port, unless that is done. Returns its address. */
-    public synchronized InetSocketAddress start() {
+    @Override
+    public void start() {
         InetSocketAddress address = settings.port().on(settings.bindAddress());
-        if (open == null) {
-            try {
-                ServerSocketChannel port = bind(address);
-                Clients clients = new Clients(shared, connections);
-                Thread acceptor = new Thread(() -> acceptUntilClosed(port, clients), "wd-listener");
-                open = new Open(port, clients, acceptor);
-                acceptor.start();
-            } catch (IOException e) {
-                throw Port.cannotListen("port", address, e);
-            }
+        try {
+            ServerSocketChannel port = bind(address);
+            Clients clients = new Clients(shared, connections);
+            Thread acceptor = new Thread(() -> acceptUntilClosed(port, clients), "wd-listener");
+            open = new Open(port, clients, acceptor);
+            acceptor.start();
+        } catch (IOException e) {
+            throw Port.cannotListen("port", address, e);
         }
+    }
+
+    /** The address of the port, once it has started. */
+    public InetSocketAddress address() {
         return new InetSocketAddress(
-                address.getAddress(), requireNonNull(open).port().socket().getLocalPort());
+                settings.port().on(settings.bindAddress()).getAddress(),
+                requireNonNull(open).port().socket().getLocalPort());
     }
 
     private static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
@@ -93,20 +97,15 @@ public final class Listener implements AutoCloseable {
         }
     }
 
-    public boolean isAccepting() {
-        Open current = open;
-        return current != null && current.port().isOpen();
-    }
-
-    /** Stops accepting, and lets the calls in flight finish. */
+    /** Closes the port, and each connection once its call in flight has ended. */
     @Override
-    public synchronized void close() {
+    public void drain(Duration timeout) {
         Open current = open;
         if (current != null) {
             try {
                 current.port().close();
                 Uninterruptibles.joinUninterruptibly(current.acceptor());
-                current.clients().drain(Duration.ofSeconds(settings.thriftServerStopTimeoutValInSeconds()));
+                current.clients().drain(timeout);
             } catch (IOException e) {
                 LOG.warn("Could not close the Thrift port", e);
             }

@@ -1,10 +1,10 @@
 package dev.wdproxy.runtime.server;
 
-import com.google.inject.Inject;
 import dev.wdproxy.runtime.admin.StatusPoller;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.SourceText;
+import dev.wdproxy.runtime.lifecycle.Part;
 import dev.wdproxy.runtime.memory.OutOfMemory;
 import dev.wdproxy.runtime.reload.Reloader;
 import dev.wdproxy.runtime.status.ProcessStatus;
@@ -12,6 +12,7 @@ import dev.wdproxy.runtime.task.RepeatingTask;
 import dev.wdproxy.runtime.task.Scheduler;
 import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
+import jakarta.inject.Inject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * Applies edits of the files, and other replicas' changes. It reads the files again and again by their names, since
  * file events miss a swapped link, as in a ConfigMap, and network mounts.
  */
-public final class ChangeWatcher implements AutoCloseable {
+final class ChangeWatcher implements Part {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeWatcher.class);
     private static final Duration PAUSE = Duration.ofMillis(300);
     /** How many looks in a row must find the files unchanged, so that nobody is still writing them. */
@@ -51,6 +52,7 @@ public final class ChangeWatcher implements AutoCloseable {
                 .counter("config_reloads", "Changes of configuration that wd noticed", List.of("outcome"));
     }
 
+    @Override
     public synchronized void start() {
         reloads.add(0, "applied");
         reloads.add(0, "refused");
@@ -100,6 +102,12 @@ public final class ChangeWatcher implements AutoCloseable {
             status.lastReload().set(outcome);
         }
         reloads.increment(outcome.applied() ? "applied" : "refused");
+    }
+
+    /** No reload begins while the server stops. */
+    @Override
+    public void drain(Duration timeout) {
+        close();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.wdproxy.runtime.server;
 
 import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.lifecycle.Part;
 import dev.wdproxy.runtime.task.RepeatingTask;
 import dev.wdproxy.runtime.task.Scheduler;
 import jakarta.inject.Inject;
@@ -24,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Applies {@code logging.config} and {@code logging.level}, and follows edits of the file. */
-public final class LoggingSetup implements AutoCloseable {
+public final class LoggingSetup implements Part {
     /** A system property with the file to use without {@code logging.config}. A program that embeds wd has none. */
     public static final String DEFAULT_FILE = "wd.log4j-file";
 
@@ -41,6 +42,7 @@ public final class LoggingSetup implements AutoCloseable {
         watcher = scheduler.repeating("wd", this::followEdit);
     }
 
+    @Override
     public void start() {
         // One that cannot be read is reported with the other mistakes.
         Optional<Path> file = file().filter(Files::isReadable);

@@ -199,8 +199,8 @@ class HttpTest {
         try (Server quiet = Server.start(
                 Sources.of(Source.of(
                         "both.yml",
-                        "server.port: -1\nprimary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri()
-                                + "'}")),
+                        "port: 0\nbind-address: 127.0.0.1\nserver.port: -1\n"
+                                + "primary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}")),
                 List.of(),
                 proxy.home())) {
             assertThat(quiet.listenHttp()).isEmpty();
