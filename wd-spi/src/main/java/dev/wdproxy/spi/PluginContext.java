@@ -12,6 +12,7 @@ import dev.wdproxy.spi.connect.MetastoreUris;
 import dev.wdproxy.spi.connect.Provider;
 import dev.wdproxy.spi.explain.Explainer;
 import dev.wdproxy.spi.explain.Surveyor;
+import dev.wdproxy.spi.http.HttpPort;
 import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.metrics.Counter;
@@ -269,6 +270,19 @@ public interface PluginContext {
 
     /** Serves a path, such as {@code /metrics}, on the HTTP port. If a path gets two routes, wd does not start. */
     void serve(String path, Route.Access access, Route route);
+
+    /** The main HTTP port, on which to register handlers for any method. */
+    HttpPort httpPort();
+
+    /**
+     * Declares an HTTP port of this plugin's own, which serves only the handlers that you register on it. It listens on
+     * {@code bind-address}, and gets its TLS from the keys under {@code KEY.ssl}. Adding a port or changing its number
+     * takes a restart.
+     *
+     * @param key the section of the server file whose {@code port} you read the number from, usually the plugin's name
+     * @param number the port, or 0 for any free one
+     */
+    HttpPort httpPort(String key, int number);
 
     /**
      * Turns on TLS for an HTTP port. If this is called twice for a port, wd does not start.

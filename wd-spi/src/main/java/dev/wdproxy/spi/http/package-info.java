@@ -1,4 +1,4 @@
-/** Routes on the HTTP port. */
+/** Handlers and routes on HTTP ports. */
 @NullMarked
 package dev.wdproxy.spi.http;
 

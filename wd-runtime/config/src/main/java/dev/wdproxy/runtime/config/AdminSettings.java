@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 /** The keys in the server file that concern running wd, rather than serving calls. */
 public record AdminSettings(
         Http server,
+        HttpLimits http,
         LegacyHttp endpoint,
         Management management,
         Optional<Secret> adminToken,
@@ -81,6 +82,15 @@ public record AdminSettings(
         boolean moved = within.startsWith(base + "/")
                 && within.substring(base.length()).matches("/(health(/.*)?|info|prometheus)");
         return moved ? "/actuator" + within.substring(base.length()) : within;
+    }
+
+    /** The prefixes on the main port that no plugin's handler may overlap. */
+    public List<String> reservedPaths() {
+        String base = management.endpoints().web().basePath().replaceFirst("/+$", "");
+        return base.equals("/actuator")
+                ? List.of(base, "/api/admin/federations")
+                : List.of(
+                        "/actuator", "/api/admin/federations", base + "/health", base + "/info", base + "/prometheus");
     }
 
     public Duration pollingDelay() {

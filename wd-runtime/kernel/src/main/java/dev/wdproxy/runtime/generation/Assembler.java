@@ -30,6 +30,7 @@ record Assembler(
     void assemble(List<Plugin> plugins, ServerSettings settings, AdminSettings admin) {
         configurePlugins(plugins, settings);
         checkManagementTls(admin);
+        registry.http.checkOverlaps(registry.routes, admin, registry.configuration);
         buildPipeline(settings);
     }
 

@@ -28,6 +28,7 @@ import dev.wdproxy.spi.config.HiveSettings;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.explain.Explainer;
 import dev.wdproxy.spi.explain.Surveyor;
+import dev.wdproxy.spi.http.HttpPort;
 import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.metrics.Counter;
@@ -194,6 +195,23 @@ record Context(
                     .problems()
                     .add("plugins '" + other.owner().name() + "' and '" + owner.name() + "' both serve " + path);
         }
+    }
+
+    @Override
+    public HttpPort httpPort() {
+        return handlersOn(HttpHandlers.MAIN_PORT);
+    }
+
+    @Override
+    public HttpPort httpPort(String key, int number) {
+        registering().http.addPort(key, number, registry.configuration);
+        return handlersOn(key);
+    }
+
+    private HttpPort handlersOn(String port) {
+        return (prefix, access, handler) -> {
+            registering().http.entries.add(new HttpHandlers.Entry(owner, port, prefix, access, handler));
+        };
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.wdproxy.runtime.generation;
 import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.runtime.backend.Backend;
+import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.Section;
@@ -24,6 +25,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import org.apache.thrift.TException;
 import org.slf4j.Logger;
@@ -122,11 +125,17 @@ public final class Generation implements AutoCloseable {
         return registry.transports.dialers.containsKey(metastore);
     }
 
-    /** The plugins that have a path on the HTTP port. */
+    /** The plugins that have a path on an HTTP port. */
     public Set<String> serving() {
-        return Set.copyOf(registry.routes.values().stream()
-                .map(served -> served.owner().name())
-                .toList());
+        return Stream.concat(
+                        registry.routes.values().stream().map(RegisteredRoute::owner),
+                        registry.http.entries.stream().map(HttpHandlers.Entry::owner))
+                .map(Link.Owner::name)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    public HttpHandlers http() {
+        return registry.http;
     }
 
     public Set<String> writePolicies() {

@@ -4,6 +4,7 @@ import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.ByteReply;
 import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.ProxyException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,11 @@ public final class Generations implements AutoCloseable {
     public String terms() {
         InUse used = current.get();
         return used == null ? "" : used.generation().transports().terms();
+    }
+
+    /** The current generation, without a lease: read what it has registered, but use {@link #with} to run it. */
+    public Optional<Generation> peek() {
+        return Optional.ofNullable(current.get()).map(InUse::generation);
     }
 
     /** Lends the current generation, which stays open until the task returns. */

@@ -70,6 +70,7 @@ final class Registry {
     /** The provided endpoints that no plugin has asked for. */
     final Set<ProvidedBackend> unused = new HashSet<>();
 
+    final HttpHandlers http = new HttpHandlers();
     final Map<String, RegisteredRoute> routes = new HashMap<>();
     final Map<WebPort, Owned<Supplier<SSLEngine>>> https = new EnumMap<>(WebPort.class);
 

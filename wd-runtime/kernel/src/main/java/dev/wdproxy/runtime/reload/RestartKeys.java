@@ -51,6 +51,7 @@ record RestartKeys(Map<String, Object> values) {
         for (WebPort port : WebPort.values()) {
             values.put(port.key() + ".ssl.enabled", generation.https(port).isPresent());
         }
+        generation.http().ports().forEach((key, port) -> values.put(key + ".port", port.number()));
         return new RestartKeys(values);
     }
 
