@@ -12,7 +12,10 @@ import dev.wdproxy.spi.connect.MetastoreUris;
 import dev.wdproxy.spi.connect.Provider;
 import dev.wdproxy.spi.explain.Explainer;
 import dev.wdproxy.spi.explain.Surveyor;
+import dev.wdproxy.spi.http.Authentication;
+import dev.wdproxy.spi.http.Authenticator;
 import dev.wdproxy.spi.http.HttpPort;
+import dev.wdproxy.spi.http.PortTls;
 import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.metrics.Counter;
@@ -27,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
@@ -293,6 +297,31 @@ public interface PluginContext {
      * @param engines creates a server-side engine for each connection
      */
     void secure(WebPort port, Supplier<SSLEngine> engines);
+
+    /**
+     * Provides TLS for the ports that plugins have of their own. If two plugins call this, wd does not start.
+     *
+     * @param engines runs once for each such port, after all plugins are configured, and may still read keys and
+     *     register hooks. It gets the key under which the port is configured, and returns a supplier of server-side
+     *     engines, or empty for no TLS
+     */
+    void provideTls(Function<String, Optional<Supplier<SSLEngine>>> engines);
+
+    /**
+     * TLS for a port that this plugin opens itself. A port that wd opens for HTTP handlers does not need this.
+     *
+     * @param key the server file's key under which the port is configured. The operator sets {@code KEY.ssl}
+     */
+    PortTls tls(String key);
+
+    /** Registers an authenticator for all HTTP handlers and for {@link #authentication}. The Thrift port does not use it. */
+    void addAuthenticator(Authenticator authenticator);
+
+    /**
+     * All authenticators combined, for a port that this plugin opens itself, or a credential in a request's body. Call
+     * it inside {@link Plugin#configure}. wd then starts only if there is some way to authenticate.
+     */
+    Authentication authentication();
 
     /**
      * Runs a task repeatedly, from the chain's start until it closes. If the task throws, the exception is logged.

@@ -58,7 +58,7 @@ public final class Kernel implements AutoCloseable {
         admin = AdminSettings.read(root);
         state = StateSelector.of(plugins, root, settings, home);
         spill = spillSpace(settings.spill(), settings.memory());
-        factory = new GenerationFactory(scheduler, spill, new PluginState(state), status);
+        factory = new GenerationFactory(scheduler, spill, new PluginState(state), status, generations);
         builder = new ChainBuilder(files, List.copyOf(plugins), factory);
         changes = new ChangeStore(state, admin.yamlStorage().overwriteConfigOnShutdown());
         installer = new Installer(List.copyOf(plugins), generations);

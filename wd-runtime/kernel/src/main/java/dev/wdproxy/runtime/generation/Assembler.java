@@ -6,6 +6,7 @@ import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.NotificationGuard;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.AdminSettings;
+import dev.wdproxy.runtime.config.ApiTokens;
 import dev.wdproxy.runtime.config.DeclaredKey;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.ServerSettings;
@@ -28,10 +29,11 @@ record Assembler(
         Generation generation, Registry registry, Scheduler scheduler, Function<Link.Owner, Context> contexts) {
 
     void assemble(List<Plugin> plugins, ServerSettings settings, AdminSettings admin) {
+        ApiTokens tokens = new ApiTokens(registry.configuration.root(), admin.adminToken());
         configurePlugins(plugins, settings);
         checkManagementTls(admin);
         registry.http.checkOverlaps(registry.routes, admin, registry.configuration);
-        buildPipeline(settings);
+        buildPipeline(settings, tokens);
     }
 
     private void configurePlugins(List<Plugin> installed, ServerSettings settings) {
@@ -53,6 +55,7 @@ record Assembler(
                         registry.run(new Registry.Hook(owner, () -> plugin.configure(contexts.apply(owner))));
             }
         }
+        allKeysAskedFor &= registry.portTls.complete(registry);
         registry.configuration.setAsker(DeclaredKey.RUNTIME);
         if (allKeysAskedFor) {
             registry.hive.requireProtections();
@@ -72,7 +75,7 @@ record Assembler(
         }
     }
 
-    private void buildPipeline(ServerSettings settings) {
+    private void buildPipeline(ServerSettings settings, ApiTokens tokens) {
         for (MetastoreEntry metastore : registry.metastores) {
             registry.settleEndpoints(metastore).ifPresent(main -> registry.mainBackends.put(metastore, main));
             if (registry.router == null && !metastore.isPrimary()) {
@@ -80,6 +83,8 @@ record Assembler(
             }
         }
         Users users = new Users(settings.userNamePatterns(), registry.configuration.root(), registry.hive);
+        registry.authenticators.complete(
+                tokens, users, registry.generations.peek().isPresent(), registry.configuration.problems());
         NotificationGuard notifications = new NotificationGuard(users, guardingNotifications());
         registry.configuration.problems().throwIfAny();
         Optional<Metastore> primary = registry.metastores.stream()

@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.generation;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.runtime.chain.IfaceAdapter;
@@ -28,7 +29,10 @@ import dev.wdproxy.spi.config.HiveSettings;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.explain.Explainer;
 import dev.wdproxy.spi.explain.Surveyor;
+import dev.wdproxy.spi.http.Authentication;
+import dev.wdproxy.spi.http.Authenticator;
 import dev.wdproxy.spi.http.HttpPort;
+import dev.wdproxy.spi.http.PortTls;
 import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.metrics.Counter;
@@ -43,6 +47,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
@@ -219,6 +224,28 @@ record Context(
         if (registering().https.put(port, new Registry.Owned<>(owner, engines)) != null) {
             settings().reject(port.key() + ".port", "two plugins would give it TLS; '" + owner.name() + "' is one");
         }
+    }
+
+    @Override
+    public void provideTls(Function<String, Optional<Supplier<SSLEngine>>> engines) {
+        checkState(registering().portTls.provider == null, "another plugin already gives TLS to plugins' ports");
+        registry.portTls.provider = new Registry.Owned<>(owner, engines);
+    }
+
+    @Override
+    public PortTls tls(String key) {
+        return registering().portTls.following(key, registry.generations);
+    }
+
+    @Override
+    public void addAuthenticator(Authenticator authenticator) {
+        registering().authenticators.add(owner, authenticator);
+    }
+
+    @Override
+    public Authentication authentication() {
+        registering().authenticators.neededBy(owner.name());
+        return new CurrentAuthentication(registry.generations);
     }
 
     @Override

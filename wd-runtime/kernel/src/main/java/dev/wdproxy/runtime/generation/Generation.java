@@ -15,6 +15,7 @@ import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.Reply;
+import dev.wdproxy.spi.http.Authentication;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Kind;
@@ -150,6 +151,15 @@ public final class Generation implements AutoCloseable {
     /** Where an HTTP port gets its TLS; empty if it is to have none. */
     public Optional<Supplier<SSLEngine>> https(WebPort port) {
         return Optional.ofNullable(registry.https.get(port)).map(Registry.Owned::code);
+    }
+
+    /** The same for a plugin's own port, by the key under which it is configured. */
+    public Optional<Supplier<SSLEngine>> tls(String key) {
+        return registry.portTls.of(key);
+    }
+
+    public Authentication authentication() {
+        return registry.authenticators;
     }
 
     public Optional<RegisteredRoute> route(String path) {

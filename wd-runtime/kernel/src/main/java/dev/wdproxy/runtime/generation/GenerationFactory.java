@@ -21,10 +21,13 @@ public final class GenerationFactory {
     private final SpillSpace spill;
     private final PluginState state;
     private final ProcessStatus status;
+    private final Generations generations;
     private final BackendFactory backends;
     private final RetainedObjects retained = new RetainedObjects();
 
-    public GenerationFactory(Scheduler scheduler, SpillSpace spill, PluginState state, ProcessStatus status) {
+    public GenerationFactory(
+            Scheduler scheduler, SpillSpace spill, PluginState state, ProcessStatus status, Generations generations) {
+        this.generations = generations;
         this.scheduler = scheduler;
         this.spill = spill;
         this.state = state;
@@ -42,7 +45,11 @@ public final class GenerationFactory {
         HiveSettingsSection hive = new HiveSettingsSection(settings.configurationProperties(), configuration.root());
         AdminSettings admin = AdminSettings.read(configuration.root());
         Registry registry = new Registry(
-                configuration, hive, MetastoreEntry.readAll(configuration.root(), settings, changes), backends);
+                configuration,
+                hive,
+                MetastoreEntry.readAll(configuration.root(), settings, changes),
+                backends,
+                generations);
         Generation generation = new Generation(registry, scheduler, state);
         Assembler assembler = new Assembler(
                 generation,

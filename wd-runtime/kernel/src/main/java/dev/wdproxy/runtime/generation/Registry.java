@@ -47,6 +47,7 @@ final class Registry {
 
     final Configuration configuration;
     final BackendFactory backendFactory;
+    final Generations generations;
     final List<MetastoreEntry> metastores;
     final List<Link> links = new ArrayList<>();
     final Map<Metastore, LayeredNaming> namings = new ConcurrentHashMap<>();
@@ -73,6 +74,8 @@ final class Registry {
     final HttpHandlers http = new HttpHandlers();
     final Map<String, RegisteredRoute> routes = new HashMap<>();
     final Map<WebPort, Owned<Supplier<SSLEngine>>> https = new EnumMap<>(WebPort.class);
+    final PluginPortTls portTls = new PluginPortTls();
+    final Authenticators authenticators = new Authenticators();
 
     final List<Function<Rejection, Hook>> rejectionHooks = new ArrayList<>();
     final List<Owned<UserCheck>> userChecks = new ArrayList<>();
@@ -98,7 +101,9 @@ final class Registry {
             Configuration configuration,
             HiveSettingsSection hive,
             List<MetastoreEntry> metastores,
-            BackendFactory backendFactory) {
+            BackendFactory backendFactory,
+            Generations generations) {
+        this.generations = generations;
         this.backendFactory = backendFactory;
         this.configuration = configuration;
         this.hive = hive;
