@@ -26,4 +26,35 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>stands-alone</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <message>This module knows no other part of the runtime.</message>
+                  <excludes>
+                    <exclude>dev.wdproxy</exclude>
+                  </excludes>
+                  <includes>
+                    <include>dev.wdproxy:wd-spi</include>
+                    <include>dev.wdproxy:wd-plugin-support</include>
+                    <include>dev.wdproxy:wd-fakes:*:*:test</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -35,4 +35,51 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>light-to-embed</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <message>Whoever embeds the kernel gets these libraries and no others. The rest belong to the server or the command line.</message>
+                  <excludes>
+                    <exclude>*:*:*:*:compile</exclude>
+                    <exclude>*:*:*:*:runtime</exclude>
+                  </excludes>
+                  <includes>
+                    <include>dev.wdproxy:wd-spi</include>
+                    <include>dev.wdproxy:wd-wire</include>
+                    <include>dev.wdproxy:wd-config</include>
+                    <include>dev.wdproxy:wd-backend</include>
+                    <include>dev.wdproxy:wd-locations</include>
+                    <include>dev.wdproxy:wd-plugin-support</include>
+                    <include>com.fasterxml.jackson.*</include>
+                    <include>com.google.guava</include>
+                    <include>com.google.errorprone</include>
+                    <include>com.google.j2objc</include>
+                    <include>net.bytebuddy</include>
+                    <include>org.apache.commons:commons-lang3</include>
+                    <include>org.apache.commons:commons-text</include>
+                    <include>org.apache.hive</include>
+                    <include>org.apache.thrift</include>
+                    <include>org.jspecify</include>
+                    <include>org.slf4j:slf4j-api</include>
+                    <include>org.yaml</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
