@@ -19,14 +19,19 @@ import dev.wdproxy.spi.http.PortTls;
 import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.metrics.Gauge;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
+import dev.wdproxy.spi.metrics.Timer;
 import dev.wdproxy.spi.naming.Naming;
 import dev.wdproxy.spi.naming.Owners;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.service.Service;
+import dev.wdproxy.spi.service.ServiceContext;
 import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -252,6 +257,58 @@ public interface PluginContext {
      * @param name used as it is if it contains a dot; otherwise wd's prefix is added
      */
     Counter counter(String name, String help, String... labels);
+
+    /**
+     * Creates a timer, which is exported as a histogram. It keeps its values across reloads.
+     *
+     * @param name as for {@link #counter}. If it is already used for another type of metric, or with other labels, wd
+     *     does not start
+     */
+    Timer timer(String name, String help, String... labels);
+
+    /**
+     * Creates a gauge. It belongs to this chain, so create it and {@linkplain Gauge#track add its sources} each time the
+     * plugin is configured.
+     *
+     * @param name as for {@link #timer}
+     */
+    Gauge gauge(String name, String help, String... labels);
+
+    /**
+     * Registers this plugin's one {@link Service}. When the chain is installed, wd creates and starts the service, or
+     * passes the new configuration to the one that is running. If a reload installs a chain that does not register it,
+     * wd closes it at once. Commands such as {@code wd check} never create it.
+     *
+     * @param type if it differs from that of the running service, wd closes that and starts this one
+     * @param factory creates the service, and opens nothing. It should capture nothing from this configuration
+     * @param config what {@link ServiceContext#config} returns while this chain is installed
+     * @param restartKeys the keys of the server file that the service reads only when it starts, with their values, such
+     *     as {@code Map.of("gateway.port", keys.port())}. If a reload changes a value, wd reports that the key needs a
+     *     restart, and applies the rest. Values are compared with {@code equals}, and never shown
+     * @return for the plugin's interceptors, HTTP handlers and gauges: the service, or empty while it is not running
+     */
+    <C, S extends Service> Supplier<Optional<S>> service(
+            Class<S> type, Function<ServiceContext<C>, S> factory, C config, Map<String, ?> restartKeys);
+
+    /**
+     * Offers an object to the other plugins of this chain, which get it with {@link #lookUp}. Several plugins may publish
+     * under one name. If the type is an interface, its methods run with this plugin's context class loader.
+     *
+     * @param name by convention {@code PLUGIN.topic}, after the plugin that defines it
+     * @param type a type of the JDK, the SPI or Hive's API, since each plugin has its own class loader. With any other,
+     *     or if the name is also used with another type, wd does not start. Type arguments are not checked, and must be
+     *     such types too
+     */
+    <T> void publish(String name, Class<? super T> type, T value);
+
+    /**
+     * Looks up what the plugins of this chain {@link #publish} under a name, whether they are configured before or after
+     * this one.
+     *
+     * @return the objects in plugin order, which may be none. Its {@code get} throws {@link IllegalStateException} until
+     *     every plugin is configured
+     */
+    <T> Supplier<List<T>> lookUp(String name, Class<? super T> type);
 
     /**
      * Returns an object that survives reloads, such as a cache. The factory creates it on first use, and an equal key

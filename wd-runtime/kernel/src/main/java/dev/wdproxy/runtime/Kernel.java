@@ -14,6 +14,7 @@ import dev.wdproxy.runtime.reload.ChainBuilder;
 import dev.wdproxy.runtime.reload.ChangeStore;
 import dev.wdproxy.runtime.reload.Installer;
 import dev.wdproxy.runtime.reload.Reloader;
+import dev.wdproxy.runtime.service.Services;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.state.StateMigration;
 import dev.wdproxy.runtime.state.StateSelector;
@@ -25,6 +26,7 @@ import dev.wdproxy.spi.config.Size;
 import dev.wdproxy.spi.state.StateBackend;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -41,6 +43,7 @@ public final class Kernel implements AutoCloseable {
     private final ProcessStatus status = new ProcessStatus();
     private final Generations generations = new Generations();
     private final SpillSpace spill;
+    private final Services services;
     final GenerationFactory factory;
     final ChainBuilder builder;
     final ChangeStore changes;
@@ -58,10 +61,11 @@ public final class Kernel implements AutoCloseable {
         admin = AdminSettings.read(root);
         state = StateSelector.of(plugins, root, settings, home);
         spill = spillSpace(settings.spill(), settings.memory());
-        factory = new GenerationFactory(scheduler, spill, new PluginState(state), status, generations);
+        services = new Services(StateSelector.directory(settings, home), settings.bindAddress(), scheduler.workers());
+        factory = new GenerationFactory(scheduler, spill, new PluginState(state), status, generations, services);
         builder = new ChainBuilder(files, List.copyOf(plugins), factory);
         changes = new ChangeStore(state, admin.yamlStorage().overwriteConfigOnShutdown());
-        installer = new Installer(List.copyOf(plugins), generations);
+        installer = new Installer(List.copyOf(plugins), generations, services);
         reloader = new Reloader(builder, changes, installer);
     }
 
@@ -74,7 +78,7 @@ public final class Kernel implements AutoCloseable {
     }
 
     /**
-     * Opens the state store and starts the first chain. After a failure, the caller closes this.
+     * Opens the state store and starts the first chain and its services. After a failure, the caller closes this.
      *
      * @throws ConfigurationException with every mistake that was found
      */
@@ -121,6 +125,10 @@ public final class Kernel implements AutoCloseable {
         return spill;
     }
 
+    public Services services() {
+        return services;
+    }
+
     public Installer installer() {
         return installer;
     }
@@ -131,6 +139,8 @@ public final class Kernel implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        services.drain(Duration.ofSeconds(settings.thriftServerStopTimeoutValInSeconds()));
+        services.close();
         generations.close();
         state.close();
         scheduler.close();

@@ -5,10 +5,12 @@ import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.Secret;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.operation.HiveVersion;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 
 /** How wd is doing, for observers. The runtime implements it; it is safe on any thread, and never waits for a metastore. */
 public interface RuntimeStatus {
@@ -50,6 +52,12 @@ public interface RuntimeStatus {
 
     /** The counters of all plugins. */
     List<Count> counters();
+
+    /** The timers of all plugins. */
+    List<Timing> timers();
+
+    /** Reads the gauges of this chain's plugins. It waits at most a second, and leaves out those that fail or are late. */
+    List<Reading> gauges();
 
     /** What came of the last edit of the files, or change by another replica; empty if there has been none. */
     Optional<Reload> lastReload();
@@ -97,4 +105,25 @@ public interface RuntimeStatus {
      * @param series its value for each list of label values
      */
     record Count(String name, String help, List<String> labels, Map<List<String>, Long> series) {}
+
+    /**
+     * One timer.
+     *
+     * @param series its histogram for each list of label values
+     */
+    record Timing(String name, String help, List<String> labels, Map<List<String>, Histogram> series) {}
+
+    /**
+     * The durations in one series of a timer.
+     *
+     * @param atMost for each bucket's upper bound, how many durations were no longer than that
+     */
+    record Histogram(long count, double totalSeconds, SortedMap<Duration, Long> atMost) {}
+
+    /**
+     * One gauge.
+     *
+     * @param series its value for each list of label values
+     */
+    record Reading(String name, String help, List<String> labels, Map<List<String>, Double> series) {}
 }

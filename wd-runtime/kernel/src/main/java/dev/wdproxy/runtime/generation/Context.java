@@ -11,6 +11,8 @@ import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Exchange;
 import dev.wdproxy.runtime.message.Session;
+import dev.wdproxy.runtime.service.ServiceRegistration;
+import dev.wdproxy.runtime.service.Services;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.Scheduler;
@@ -36,14 +38,20 @@ import dev.wdproxy.spi.http.PortTls;
 import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.metrics.Gauge;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
+import dev.wdproxy.spi.metrics.Timer;
 import dev.wdproxy.spi.naming.Naming;
 import dev.wdproxy.spi.naming.Owners;
 import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.service.Service;
+import dev.wdproxy.spi.service.ServiceContext;
 import dev.wdproxy.spi.state.StateStore;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -62,6 +70,7 @@ record Context(
         SpillSpace spill,
         PluginState stores,
         ProcessStatus process,
+        Services services,
         RetainedObjects retainedObjects)
         implements ConnectionContext {
     @Override
@@ -136,12 +145,47 @@ record Context(
 
     @Override
     public void addUserCheck(UserCheck check) {
-        registering().userChecks.add(new Registry.Owned<>(owner, requireNonNull(check)));
+        publish(Publications.USER_CHECKS, UserCheck.class, check);
     }
 
     @Override
     public UserCheck userCheck() {
-        return registry::requireAccess;
+        List<Object> checks = registry.publications.values(owner, Publications.USER_CHECKS, UserCheck.class);
+        return user -> {
+            for (Object check : checks) {
+                ((UserCheck) check).requireAccess(user);
+            }
+        };
+    }
+
+    @Override
+    public <T> void publish(String name, Class<? super T> type, T value) {
+        registering().publications.publish(owner, name, type, value);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The class is checked; its type arguments cannot be.
+    public <T> Supplier<List<T>> lookUp(String name, Class<? super T> type) {
+        List<T> values = (List<T>) Collections.unmodifiableList(registry.publications.values(owner, name, type));
+        return () -> {
+            checkState(registry.pipeline != null, "'%s' can be read only once every plugin is configured", name);
+            return values;
+        };
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // A service gets only the configurations that were registered with its type.
+    public <C, S extends Service> Supplier<Optional<S>> service(
+            Class<S> type, Function<ServiceContext<C>, S> factory, C config, Map<String, ?> restartKeys) {
+        ServiceRegistration service = new ServiceRegistration(
+                owner,
+                this,
+                type,
+                context -> factory.apply((ServiceContext<C>) context),
+                config,
+                Map.copyOf(restartKeys));
+        checkState(registering().services.put(owner.name(), service) == null, "a plugin can have only one service");
+        return () -> services.find(owner.name()).filter(type::isInstance).map(type::cast);
     }
 
     @Override
@@ -189,7 +233,7 @@ record Context(
 
     @Override
     public RuntimeStatus status() {
-        return new GenerationStatus(registry, spill, process);
+        return new GenerationStatus(registry, spill, process, scheduler.workers());
     }
 
     @Override
@@ -277,7 +321,17 @@ record Context(
 
     @Override
     public Counter counter(String name, String help, String... labels) {
-        return process.counters().counter(name, help, List.of(labels));
+        return process.metrics().counter(name, help, List.of(labels));
+    }
+
+    @Override
+    public Timer timer(String name, String help, String... labels) {
+        return process.metrics().timer(name, help, List.of(labels));
+    }
+
+    @Override
+    public Gauge gauge(String name, String help, String... labels) {
+        return registry.gauges.gauge(process.metrics(), owner.loader(), name, help, List.of(labels));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.Section;
 import dev.wdproxy.runtime.message.ByteCall;
+import dev.wdproxy.runtime.service.ServiceRegistration;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.task.RepeatingTask;
 import dev.wdproxy.runtime.task.Scheduler;
@@ -22,6 +23,7 @@ import dev.wdproxy.spi.operation.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -145,7 +147,12 @@ public final class Generation implements AutoCloseable {
 
     /** Whether a plugin gives rights by user. */
     public boolean checksUsers() {
-        return !registry.userChecks.isEmpty();
+        return registry.publications.has(Publications.USER_CHECKS);
+    }
+
+    /** By plugin, in plugin order. */
+    public Map<String, ServiceRegistration> services() {
+        return registry.services;
     }
 
     /** Where an HTTP port gets its TLS; empty if it is to have none. */
@@ -179,6 +186,7 @@ public final class Generation implements AutoCloseable {
     @Override
     public void close() {
         sweeper.close();
+        registry.gauges.clear();
         registry.backends.forEach(Backend::close);
         List<Registry.Hook> hooks;
         synchronized (registry.closeHooks) {

@@ -8,6 +8,7 @@ import dev.wdproxy.runtime.config.FederationChanges;
 import dev.wdproxy.runtime.config.HiveSettingsSection;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.service.Services;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.Scheduler;
@@ -22,12 +23,19 @@ public final class GenerationFactory {
     private final PluginState state;
     private final ProcessStatus status;
     private final Generations generations;
+    private final Services services;
     private final BackendFactory backends;
     private final RetainedObjects retained = new RetainedObjects();
 
     public GenerationFactory(
-            Scheduler scheduler, SpillSpace spill, PluginState state, ProcessStatus status, Generations generations) {
+            Scheduler scheduler,
+            SpillSpace spill,
+            PluginState state,
+            ProcessStatus status,
+            Generations generations,
+            Services services) {
         this.generations = generations;
+        this.services = services;
         this.scheduler = scheduler;
         this.spill = spill;
         this.state = state;
@@ -55,7 +63,7 @@ public final class GenerationFactory {
                 generation,
                 registry,
                 scheduler,
-                owner -> new Context(owner, registry, scheduler, spill, state, status, retained));
+                owner -> new Context(owner, registry, scheduler, spill, state, status, services, retained));
         try {
             assembler.assemble(plugins, settings, admin);
             return generation;

@@ -12,9 +12,11 @@ import dev.wdproxy.spi.operation.HiveVersion;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
 
 /** Reads the figures of one chain and of the process. */
-record GenerationStatus(Registry registry, SpillSpace spill, ProcessStatus process) implements RuntimeStatus {
+record GenerationStatus(Registry registry, SpillSpace spill, ProcessStatus process, ExecutorService workers)
+        implements RuntimeStatus {
     @Override
     public int clientConnections() {
         return process.clientConnections().get();
@@ -88,7 +90,17 @@ record GenerationStatus(Registry registry, SpillSpace spill, ProcessStatus proce
 
     @Override
     public List<Count> counters() {
-        return process.counters().snapshot();
+        return process.metrics().counters();
+    }
+
+    @Override
+    public List<Timing> timers() {
+        return process.metrics().timers();
+    }
+
+    @Override
+    public List<Reading> gauges() {
+        return registry.gauges.read(workers);
     }
 
     @Override

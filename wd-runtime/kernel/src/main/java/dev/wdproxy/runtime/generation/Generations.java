@@ -13,9 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class Generations implements AutoCloseable {
     private final AtomicReference<@Nullable InUse> current = new AtomicReference<>();
 
-    /** Puts a started generation in place. */
-    public void install(Generation generation) {
-        retire(current.getAndSet(new InUse(generation, new ReferenceCount(generation::close))));
+    /** Puts a started generation in place. The task runs right after that, before the old one's close hooks can. */
+    public void install(Generation generation, Runnable task) {
+        InUse old = current.getAndSet(new InUse(generation, new ReferenceCount(generation::close)));
+        try {
+            task.run();
+        } finally {
+            retire(old);
+        }
     }
 
     public ByteReply run(ByteCall call) throws TException {

@@ -12,11 +12,11 @@ import dev.wdproxy.runtime.config.HiveSettingsSection;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.Problems;
 import dev.wdproxy.runtime.config.Section;
+import dev.wdproxy.runtime.service.ServiceRegistration;
+import dev.wdproxy.runtime.status.Gauges;
 import dev.wdproxy.runtime.task.Task;
 import dev.wdproxy.spi.Metastore;
-import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Rejection;
-import dev.wdproxy.spi.UserCheck;
 import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import dev.wdproxy.spi.connect.Provider;
@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,7 +79,9 @@ final class Registry {
     final Authenticators authenticators = new Authenticators();
 
     final List<Function<Rejection, Hook>> rejectionHooks = new ArrayList<>();
-    final List<Owned<UserCheck>> userChecks = new ArrayList<>();
+    final Publications publications = new Publications();
+    final Gauges gauges = new Gauges();
+    final Map<String, ServiceRegistration> services = new LinkedHashMap<>();
     final List<Owned<Explainer>> explainers = new ArrayList<>();
     final List<Owned<Surveyor>> surveyors = new ArrayList<>();
     final List<Hook> checkHooks = new ArrayList<>();
@@ -178,15 +181,6 @@ final class Registry {
     Backend backend(MetastoreEntry metastore, String name, MetastoreUris uris, BackendFactory factory) {
         return factory.thrift(
                 metastore, name, uris, () -> transports.toward(metastore, reachedAsWd.contains(metastore)));
-    }
-
-    void requireAccess(String user) throws ProxyException {
-        for (Owned<UserCheck> check : userChecks) {
-            ContextLoader scope = new ContextLoader(check.owner().loader());
-            try (scope) {
-                check.code().requireAccess(user);
-            }
-        }
     }
 
     /** Runs a step of a plugin's start. Returns false if it failed; the reason is then among the problems. */

@@ -6,7 +6,7 @@ import java.net.URLClassLoader;
 import java.util.List;
 
 /** Shows a plugin the JDK, the few packages that it shares with the runtime, and its own folder. */
-final class PluginClassLoader extends URLClassLoader {
+public final class PluginClassLoader extends URLClassLoader {
     private static final List<String> SHARED = List.of(
             "dev.wdproxy.spi.",
             "org.apache.hadoop.hive.metastore.api.",
@@ -22,9 +22,21 @@ final class PluginClassLoader extends URLClassLoader {
         super(name, jars.toArray(URL[]::new), getPlatformClassLoader());
     }
 
+    /** Whether all plugins see this same class. It goes by package, so a test on one class path gets the same answer. */
+    public static boolean isShared(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader == null
+                || loader.equals(getPlatformClassLoader())
+                || (isInSharedPackage(type.getName()) && !(loader instanceof PluginClassLoader));
+    }
+
+    private static boolean isInSharedPackage(String name) {
+        return SHARED.stream().anyMatch(name::startsWith);
+    }
+
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-        if (SHARED.stream().anyMatch(name::startsWith)) {
+        if (isInSharedPackage(name)) {
             try {
                 return Plugin.class.getClassLoader().loadClass(name);
             } catch (ClassNotFoundException e) {

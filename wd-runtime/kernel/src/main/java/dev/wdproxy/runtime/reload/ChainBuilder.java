@@ -55,11 +55,20 @@ public final class ChainBuilder {
             Generation generation, Snapshot snapshot, Set<String> namesInFiles, FederationChanges changes) {}
 
     /** Most plugins refuse things or wait for their keys, so that enabling them allows no more. */
-    private record Enabled(Set<String> disabled, Set<String> serving, Set<String> writePolicies, boolean unguarded) {
+    private record Enabled(
+            Set<String> disabled,
+            Set<String> serving,
+            Set<String> services,
+            Set<String> writePolicies,
+            boolean unguarded) {
         static Enabled of(Generation generation) {
             ServerSettings settings = generation.serverSection().read(ServerSettings.class);
             return new Enabled(
-                    settings.disabledPlugins(), generation.serving(), generation.writePolicies(), settings.unguarded());
+                    settings.disabledPlugins(),
+                    generation.serving(),
+                    Set.copyOf(generation.services().keySet()),
+                    generation.writePolicies(),
+                    settings.unguarded());
         }
 
         static List<Loosening> compare(Enabled before, Enabled after) {
@@ -68,6 +77,8 @@ public final class ChainBuilder {
                 String text = "deletes " + Names.quoted(plugin) + " from disabled-plugins, which ";
                 if (after.serving.contains(plugin)) {
                     found.add(Loosening.deletion(text + "opens its HTTP paths"));
+                } else if (after.services.contains(plugin)) {
+                    found.add(Loosening.deletion(text + "starts its service"));
                 } else if (after.writePolicies.contains(plugin)
                         && before.writePolicies.isEmpty()
                         && !before.unguarded) {

@@ -3,6 +3,7 @@ package dev.wdproxy.runtime.reload;
 import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.Generations;
+import dev.wdproxy.runtime.service.Services;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.Secret;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,14 +23,16 @@ public final class Installer {
 
     private final List<Plugin> plugins;
     private final Generations generations;
+    private final Services services;
     private @Nullable RestartKeys atStart;
     private Set<String> reportedAsIgnored = Set.of();
     private List<RuntimeStatus.Step> checks = List.of();
     private volatile Optional<Secret> adminToken = Optional.empty();
 
-    public Installer(List<Plugin> plugins, Generations generations) {
+    public Installer(List<Plugin> plugins, Generations generations, Services services) {
         this.plugins = plugins;
         this.generations = generations;
+        this.services = services;
     }
 
     /** That of the chain in effect, since to revoke a token must not take a restart. */
@@ -36,7 +40,7 @@ public final class Installer {
         return adminToken;
     }
 
-    /** Returns a line for each changed key that needs a restart. */
+    /** Returns a line for each changed key that needs a restart, and for each service that failed to start. */
     List<String> install(ChainBuilder.Built built) {
         Generation next = built.generation();
         if (!next.ignoredKeys().isEmpty() && !next.ignoredKeys().equals(reportedAsIgnored)) {
@@ -57,12 +61,17 @@ public final class Installer {
         }
         warnOfLostChecks(next);
         RestartKeys keys = RestartKeys.of(next, plugins);
+        boolean isFirst = atStart == null;
         atStart = atStart == null ? keys : atStart;
-        List<String> needRestart = atStart.changedIn(keys, next.serverSection());
         adminToken = next.serverSection().read(AdminSettings.class).adminToken();
-        generations.install(next);
+        generations.install(next, () -> services.update(next.services()));
+        // No value is shown, since it may be a secret.
+        List<String> needRestart = Stream.concat(atStart.changedIn(keys), services.changedRestartKeys())
+                .map(key -> next.serverSection().locate(key) + ": " + key + ": the change needs a restart")
+                .toList();
         needRestart.forEach(line -> LOG.warn("{}", line));
-        return needRestart;
+        return Stream.concat(needRestart.stream(), services.startMissing(next.services(), isFirst).stream())
+                .toList();
     }
 
     private void warnOfLostChecks(Generation next) {

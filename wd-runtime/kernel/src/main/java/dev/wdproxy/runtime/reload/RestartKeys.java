@@ -55,12 +55,10 @@ record RestartKeys(Map<String, Object> values) {
         return new RestartKeys(values);
     }
 
-    /** A line for each key that differs. It shows no value, which may be a secret. */
-    List<String> changedIn(RestartKeys later, Section root) {
+    /** The keys whose values differ. */
+    Stream<String> changedIn(RestartKeys later) {
         return Stream.concat(values.keySet().stream(), later.values.keySet().stream())
                 .distinct()
-                .filter(key -> !Objects.equals(values.get(key), later.values.get(key)))
-                .map(key -> root.locate(key) + ": " + key + ": the change needs a restart")
-                .toList();
+                .filter(key -> !Objects.equals(values.get(key), later.values.get(key)));
     }
 }

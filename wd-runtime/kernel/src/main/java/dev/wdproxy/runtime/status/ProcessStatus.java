@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures that the server reports and plugins show. Safe on any thread. */
 public record ProcessStatus(
-        Counters counters,
+        Metrics metrics,
         PollResults polls,
         AtomicInteger clientConnections,
         AtomicReference<RuntimeStatus.@Nullable Reload> lastReload) {
 
     public ProcessStatus() {
-        this(new Counters(), new PollResults(), new AtomicInteger(), new AtomicReference<>());
+        this(new Metrics(), new PollResults(), new AtomicInteger(), new AtomicReference<>());
     }
 }

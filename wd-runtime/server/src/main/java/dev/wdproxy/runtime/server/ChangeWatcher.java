@@ -48,7 +48,7 @@ final class ChangeWatcher implements Part {
         this.poller = poller;
         this.status = status;
         repeater = scheduler.repeating("wd", this::look);
-        reloads = status.counters()
+        reloads = status.metrics()
                 .counter("config_reloads", "Changes of configuration that wd noticed", List.of("outcome"));
     }
 

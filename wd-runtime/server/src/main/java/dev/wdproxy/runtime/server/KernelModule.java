@@ -13,6 +13,7 @@ import dev.wdproxy.runtime.reload.Reloader;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.Scheduler;
 import dev.wdproxy.runtime.wire.SpillSpace;
+import java.time.Duration;
 
 /** Binds the objects of a kernel, which is wired by hand so that a program can embed it without Guice. */
 final class KernelModule extends AbstractModule {
@@ -43,6 +44,23 @@ final class KernelModule extends AbstractModule {
             @Override
             public void close() {
                 kernel.close();
+            }
+        });
+        // The kernel has started them with its first chain.
+        Step.SERVICES.bind(binder()).toInstance(new Part() {
+            @Override
+            public boolean isReady() {
+                return kernel.services().notReady().isEmpty();
+            }
+
+            @Override
+            public void drain(Duration timeout) {
+                kernel.services().drain(timeout);
+            }
+
+            @Override
+            public void close() {
+                kernel.services().close();
             }
         });
     }
