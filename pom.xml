@@ -39,6 +39,11 @@
       </dependency>
       <dependency>
         <groupId>dev.wdproxy</groupId>
+        <artifactId>wd-plugin-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.wdproxy</groupId>
         <artifactId>wd-wire</artifactId>
         <version>${project.version}</version>
       </dependency>

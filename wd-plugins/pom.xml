@@ -32,6 +32,7 @@
     <module>read-replica</module>
     <module>ssh-tunnel</module>
     <module>status-page</module>
+    <module>support</module>
     <module>tls</module>
     <module>user-policy</module>
     <module>view-rewriter</module>
@@ -63,12 +64,13 @@
             <configuration>
               <rules>
                 <bannedDependencies>
-                  <message>A plugin compiles against wd-spi alone. Only its tests may use other parts of wd.</message>
+                  <message>A plugin compiles against wd-spi and the support library. Only its tests may use other parts of wd.</message>
                   <excludes>
                     <exclude>dev.wdproxy</exclude>
                   </excludes>
                   <includes>
                     <include>dev.wdproxy:wd-spi:*:*:provided</include>
+                    <include>dev.wdproxy:wd-plugin-support</include>
                     <include>dev.wdproxy:*:*:*:test</include>
                   </includes>
                 </bannedDependencies>

@@ -15,4 +15,11 @@
   <properties>
     <plugin.folder>access-control</plugin.folder>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-plugin-support</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -30,6 +30,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-plugin-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>glue</artifactId>
       <exclusions>

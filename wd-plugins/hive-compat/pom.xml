@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-plugin-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
       <artifactId>wd-access-control</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-plugin-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
       <artifactId>wd-wire</artifactId>
     </dependency>
     <dependency>

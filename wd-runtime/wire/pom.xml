@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-plugin-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

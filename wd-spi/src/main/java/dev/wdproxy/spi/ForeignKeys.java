@@ -31,13 +31,21 @@ public final class ForeignKeys {
     private ForeignKeys() {}
 
     /**
-     * The other tables that a routed call would take a foreign key from; none unless it drops a constraint. It asks
-     * through the later guards, each of which answers for the tables that it hides.
+     * Refuses a routed call that would drop a foreign key of another table, unless that table passes the filter. Its side
+     * calls go through the later guards, each of which checks the tables that it hides.
      *
-     * @throws CallRefusedException unless the metastore lists that constraint, as the table's or as a child's. Hive 2 lists
-     *     no children, and no version lists a foreign key unless the parent has a primary key on that column
+     * @throws CallRefusedException also if the metastore lists the constraint neither as the table's nor as a child's.
+     *     Hive 2 lists no children, and no version lists a foreign key unless the parent has a primary key on that column
      */
-    public static List<Target> childrenChangedBy(Call call, Chain chain) throws TException {
+    public static void check(Call call, Chain chain, Filter<Target> mayChange) throws TException {
+        for (Target child : childrenChangedBy(call, chain)) {
+            if (!mayChange.keeps(child)) {
+                throw refusal();
+            }
+        }
+    }
+
+    private static List<Target> childrenChangedBy(Call call, Chain chain) throws TException {
         if (call.operation().action() != Action.DROP_CONSTRAINT) {
             return List.of();
         }
@@ -79,7 +87,7 @@ public final class ForeignKeys {
     }
 
     /** It neither names the child, which may be hidden, nor says that there is one. */
-    public static CallRefusedException refusal() {
+    private static CallRefusedException refusal() {
         return new CallRefusedException("the table lists no such constraint of its own, and a foreign key of another"
                 + " table may not be dropped through it");
     }

@@ -75,15 +75,22 @@ class ArchiveIT {
         Path modules = Build.module().resolveSibling("wd-plugins");
         List<String> plugins = names(modules).stream()
                 .filter(name -> Files.exists(modules.resolve(name).resolve("src/main")))
+                .filter(name -> !name.equals("support"))
                 .toList();
 
         assertThat(names(installation.home().resolve("plugins")))
                 .contains("access-control", "database-resolver")
                 .isEqualTo(plugins);
         for (String plugin : plugins) {
+            Stream<String> support =
+                    Files.readString(modules.resolve(plugin).resolve("pom.xml")).contains("wd-plugin-support")
+                            ? Stream.of("plugin-support")
+                            : Stream.empty();
             assertThat(names(installation.home().resolve("plugins").resolve(plugin)))
                     .filteredOn(jar -> jar.startsWith("wd-"))
-                    .containsExactly("wd-" + plugin + "-" + Build.version() + ".jar");
+                    .containsExactlyInAnyOrderElementsOf(Stream.concat(Stream.of(plugin), support)
+                            .map(name -> "wd-" + name + "-" + Build.version() + ".jar")
+                            .toList());
         }
     }
 

@@ -61,7 +61,7 @@ public final class ErrorTexts {
     }
 
     /** A call's failure, with {@code (hidden)} in the place of each table that does not pass, and of its folder. */
-    public static TException hide(TException failure, Call call, Filter<Target> visible) throws TException {
+    static TException hide(TException failure, Call call, Filter<Target> visible) throws TException {
         return edit(failure, text -> {
             String withoutViews = replace(VIEWS, text, list -> views(list.group(), call.catalog(), visible));
             String withoutFolders = replace(FOLDER, withoutViews, path -> folder(path, call.catalog(), visible));

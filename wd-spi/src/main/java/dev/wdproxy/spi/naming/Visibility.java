@@ -59,11 +59,7 @@ public final class Visibility {
      */
     public static Reply send(Call call, Chain chain, Filter<Target> visible) throws TException {
         try {
-            for (Target child : ForeignKeys.childrenChangedBy(call, chain)) {
-                if (!visible.keeps(child)) {
-                    throw ForeignKeys.refusal();
-                }
-            }
+            ForeignKeys.check(call, chain, visible);
             return chain.proceed(call);
         } catch (TException e) {
             throw ErrorTexts.hide(e, call, visible);

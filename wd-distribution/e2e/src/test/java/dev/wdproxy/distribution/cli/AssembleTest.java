@@ -78,7 +78,8 @@ class AssembleTest extends CommandTest {
                         "lib/runtime.jar",
                         "manifest.json",
                         "plugins/access-control/THIRD-PARTY.txt",
-                        "plugins/access-control/plugin.jar");
+                        "plugins/access-control/plugin.jar",
+                        "plugins/access-control/support.jar");
         assertThat(files.get("bin/wd").mode()).isEqualTo(0755);
         assertThat(files.get("lib/runtime.jar").mode()).isEqualTo(0644);
         assertThat(Path.of("../src/archive/conf/log4j2.xml"))

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.wdproxy.runtime.cli.Main;
 import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.support.name.MarkedName;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -33,6 +34,8 @@ record Shell(Path home, Path folder) {
             "read-replica",
             "ssh-tunnel",
             "view-rewriter");
+    private static final List<String> USING_SUPPORT =
+            List.of("access-control", "database-resolver", "hive-compat", "read-replica");
     private static final Map<String, String> LIBRARIES = Map.of(
             "audit-log",
             "jackson-core",
@@ -64,15 +67,9 @@ record Shell(Path home, Path folder) {
                 continue;
             }
             Path folder = Files.createDirectories(home.resolve("plugins").resolve(plugin.name()));
-            Path code = Path.of(plugin.getClass()
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-            if (Files.isDirectory(code)) {
-                tool("jar", "-c0f", folder.resolve("plugin.jar").toString(), "-C", code.toString(), ".");
-            } else {
-                Files.copy(code, folder.resolve("plugin.jar"));
+            copyCodeOf(plugin.getClass(), folder.resolve("plugin.jar"));
+            if (USING_SUPPORT.contains(plugin.name())) {
+                copyCodeOf(MarkedName.class, folder.resolve("support.jar"));
             }
             for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
                 Path jar = Path.of(entry);
@@ -81,6 +78,16 @@ record Shell(Path home, Path folder) {
                     Files.copy(jar, folder.resolve(jar.getFileName()));
                 }
             }
+        }
+    }
+
+    private static void copyCodeOf(Class<?> type, Path jar) throws IOException, URISyntaxException {
+        Path code =
+                Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        if (Files.isDirectory(code)) {
+            tool("jar", "-c0f", jar.toString(), "-C", code.toString(), ".");
+        } else {
+            Files.copy(code, jar);
         }
     }
 

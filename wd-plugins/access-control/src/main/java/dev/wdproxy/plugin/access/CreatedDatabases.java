@@ -12,10 +12,11 @@ import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
-import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.state.StateStore;
 import dev.wdproxy.spi.state.UnconfirmedChangeException;
+import dev.wdproxy.support.call.VersionRetry;
+import dev.wdproxy.support.name.MarkedName;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -39,20 +40,9 @@ record CreatedDatabases(Metastore metastore, StateStore store, PluginContext con
     private static final Logger LOG = LoggerFactory.getLogger(CreatedDatabases.class);
     private static final Duration LOOK_TIMEOUT = Duration.ofSeconds(5);
 
-    /** Behind a load balancer, an upgrade in progress can change the server more than once. */
-    private static final int ATTEMPTS = 3;
-
     /** Acts on a call whose targets are in the catalogs where its server will look, and which no other server is sent. */
     static Reply inOwnCatalog(Call call, Chain chain, Mapper<Call, Reply> action) throws TException {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return action.apply(call.assuming(chain.abilities(call)));
-            } catch (VersionChangedException notSent) {
-                if (attempt == ATTEMPTS) {
-                    throw notSent;
-                }
-            }
-        }
+        return VersionRetry.run(call, chain, (same, rest) -> action.apply(same.assuming(rest.abilities(same))));
     }
 
     /** The catalogs in which a database of that name has an entry. It asks nobody. */
@@ -278,7 +268,7 @@ record CreatedDatabases(Metastore metastore, StateStore store, PluginContext con
     private Optional<Database> look(Target database) throws TException {
         try {
             return Optional.of(context.reader(metastore, LOOK_TIMEOUT.plus(metastore.latency()))
-                    .get_database("@" + database.catalog() + "#" + database.database()));
+                    .get_database(MarkedName.format(database.catalog(), database.database())));
         } catch (NoSuchObjectException e) {
             return Optional.empty();
         }

@@ -71,11 +71,10 @@ record WriteGuard(
                 throw notListed(target);
             }
         }
-        for (Target child : ForeignKeys.childrenChangedBy(call, chain)) {
-            if (!whitelist.test(child.database()) && !isWritable(inOwnCatalog(child, call, chain), call, chain)) {
-                throw ForeignKeys.refusal();
-            }
-        }
+        ForeignKeys.check(
+                call,
+                chain,
+                child -> whitelist.test(child.database()) || isWritable(inOwnCatalog(child, call, chain), call, chain));
         return chain.proceed(call);
     }
 

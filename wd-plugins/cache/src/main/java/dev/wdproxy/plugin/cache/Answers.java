@@ -7,6 +7,7 @@ import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Snapshot;
+import dev.wdproxy.support.call.WriteTracker;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -70,7 +71,7 @@ final class Answers {
         Fetched get() throws TException;
     }
 
-    /** Answers a read of a given {@link Versions version}. */
+    /** Answers a read of a given {@link WriteTracker#version version}. */
     Answer get(Call read, long version, Fetch fetch) throws TException {
         Stamp stamp = new Stamp(version, nanos.getAsLong());
         if (read.size() > largest) {

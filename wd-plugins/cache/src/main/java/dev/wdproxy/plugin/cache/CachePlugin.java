@@ -7,6 +7,7 @@ import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.Default;
 import dev.wdproxy.spi.config.Size;
+import dev.wdproxy.support.call.WriteTracker;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -73,13 +74,13 @@ public final class CachePlugin implements Plugin {
     /** Answers end with their chain. The record of writes goes on, since one that wd lost sight of may still land. */
     private Interceptor cache(
             PluginContext context, Metastore metastore, Keys keys, Room room, BooleanSupplier isOnlyChain) {
-        Versions versions = context.retained(metastore.name(), Versions.class, () -> new Versions(nanos));
+        WriteTracker writes = context.retained(metastore.name(), WriteTracker.class, () -> new WriteTracker(nanos));
         Answers answers = new Answers(keys, room, nanos);
         context.every(SWEEP_PAUSE, answers::sweep);
         return new MetastoreCache(
-                versions,
+                writes,
                 answers,
-                new UncachedTables(versions, keys.maxAge(), nanos),
+                new UncachedTables(writes, keys.maxAge(), nanos),
                 isOnlyChain,
                 context.counter(
                         "cache_reads",

@@ -7,7 +7,6 @@ import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.MetastoreUnavailableException;
-import dev.wdproxy.spi.Outcome;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.metrics.Counter;
@@ -16,6 +15,8 @@ import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Scope;
 import dev.wdproxy.spi.operation.Trait;
+import dev.wdproxy.support.call.StaleReads;
+import dev.wdproxy.support.call.WriteTracker;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -25,11 +26,8 @@ import org.apache.thrift.TException;
 
 /** Decides which of one metastore's reads may come from memory, and notes its writes before their clients hear of them. */
 record MetastoreCache(
-        Versions versions, Answers answers, UncachedTables uncached, BooleanSupplier isOnlyChain, Counter reads)
+        WriteTracker writes, Answers answers, UncachedTables uncached, BooleanSupplier isOnlyChain, Counter reads)
         implements Interceptor {
-    /** A write that wd has lost sight of may still be running on the metastore. */
-    private static final Duration LATE_WRITE = Duration.ofMinutes(10);
-
     static boolean concerns(Operation operation) {
         return operation.kind() == Kind.READ ? operation.scope() != Scope.LIVE : !operation.is(Trait.BOOKKEEPING);
     }
@@ -40,29 +38,12 @@ record MetastoreCache(
             return countedRead(call, chain);
         }
         try {
-            return call.writes() ? write(call, chain) : chain.proceed(call);
+            return call.writes() ? writes.proceed(call, chain, Duration.ZERO) : chain.proceed(call);
         } finally {
             // A commit need not name what its transaction wrote.
             if (call.operation().action() == Action.COMMIT_TXN) {
-                versions.outdateEverything();
+                writes.invalidateAll();
             }
-        }
-    }
-
-    private Reply write(Call call, Chain chain) throws TException {
-        Versions.Write write = versions.begin(call);
-        boolean isOver = false;
-        try {
-            Reply reply = chain.proceed(call);
-            isOver = true;
-            return reply;
-        } catch (TException e) {
-            isOver = Outcome.of(e) != Outcome.FAILED
-                    || (e instanceof MetastoreUnavailableException down && !down.isOutcomeUnknown());
-            throw e;
-        } finally {
-            // Even a write that the metastore rejects may have been applied in part.
-            write.end(isOver ? Duration.ZERO : LATE_WRITE);
         }
     }
 
@@ -78,7 +59,7 @@ record MetastoreCache(
     }
 
     private Answer read(Call call, Chain chain) throws TException {
-        OptionalLong version = mayBeCached(call) ? versions.of(call) : OptionalLong.empty();
+        OptionalLong version = mayBeCached(call) ? writes.version(call) : OptionalLong.empty();
         if (version.isEmpty() || (call.operation().scope().looksIntoTables() && !tablesMayBeCached(call, chain))) {
             return new Answer(fetch(call, chain).reply(), Source.BYPASS);
         }
@@ -86,7 +67,7 @@ record MetastoreCache(
     }
 
     private boolean mayBeCached(Call read) {
-        return read.servesRead() && !read.isAuthoritative() && !read.inTransaction() && isOnlyChain.getAsBoolean();
+        return StaleReads.areAllowedFor(read) && isOnlyChain.getAsBoolean();
     }
 
     private Fetched fetch(Call read, Chain chain) throws TException {

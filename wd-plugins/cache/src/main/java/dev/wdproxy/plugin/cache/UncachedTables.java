@@ -3,8 +3,9 @@ package dev.wdproxy.plugin.cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Reply;
-import dev.wdproxy.spi.Tables;
 import dev.wdproxy.spi.Target;
+import dev.wdproxy.support.call.StaleReads;
+import dev.wdproxy.support.call.WriteTracker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,11 @@ import org.apache.thrift.TException;
 final class UncachedTables {
     private static final int MOST_REMEMBERED = 20_000;
 
-    private final Versions versions;
+    private final WriteTracker writes;
     private final Map<Target, Boolean> seen;
 
-    UncachedTables(Versions versions, Duration rememberFor, LongSupplier nanos) {
-        this.versions = versions;
+    UncachedTables(WriteTracker writes, Duration rememberFor, LongSupplier nanos) {
+        this.writes = writes;
         seen = Caffeine.newBuilder()
                 .maximumSize(MOST_REMEMBERED)
                 .expireAfterWrite(rememberFor)
@@ -40,20 +41,20 @@ final class UncachedTables {
     /** Whether a reply shows a table that may be cached. If not, all that was kept of it before a conversion is void. */
     boolean judge(Call getTable, Reply reply) throws TException {
         List<Table> tables = reply.find(Table.class);
-        if (!tables.isEmpty() && tables.stream().allMatch(UncachedTables::mayBeCached)) {
+        if (StaleReads.arePlain(tables) && tables.stream().noneMatch(UncachedTables::isDerived)) {
             return true;
         }
         for (Target table : getTable.targets()) {
             // In this order: a read takes its version before it looks here, so it cannot miss both.
             if (seen.put(table, true) == null) {
-                versions.outdate(table);
+                writes.invalidate(table);
             }
         }
         return false;
     }
 
     /** Materialized views and Hive 2's index tables are changed by writes that name only other tables. */
-    private static boolean mayBeCached(Table table) {
-        return Tables.isPlain(table) && !table.isSetCreationMetadata() && !"INDEX_TABLE".equals(table.getTableType());
+    private static boolean isDerived(Table table) {
+        return table.isSetCreationMetadata() || "INDEX_TABLE".equals(table.getTableType());
     }
 }

@@ -6,6 +6,7 @@ import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.support.name.MarkedName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -150,7 +151,7 @@ final class DatabaseLists {
                 known.keep(query(known.defaultCatalog), entry);
             }
             if (!unnamed || !known.defaultCatalog.equals(catalog)) {
-                known.keep(query(catalog), entry(metastore.get_databases("@" + catalog + "#*"), askedAt));
+                known.keep(query(catalog), entry(metastore.get_databases(MarkedName.format(catalog, "*")), askedAt));
             }
             return Optional.empty();
         } catch (TException e) {

@@ -3,6 +3,7 @@ package dev.wdproxy.plugin.resolver;
 import dev.wdproxy.spi.naming.HivePattern;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.naming.Naming;
+import dev.wdproxy.support.name.MarkedName;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +25,9 @@ record Prefix(String text, boolean optional) implements Naming {
         }
         // Hive would trim a blank and read a marker, and so reach a database that no rule has seen.
         String rest = clientName.substring(text.length());
-        return rest.isEmpty() || rest.charAt(0) <= ' ' || rest.charAt(0) == '@' ? Optional.empty() : Optional.of(rest);
+        return rest.isEmpty() || rest.charAt(0) <= ' ' || MarkedName.isMarked(rest)
+                ? Optional.empty()
+                : Optional.of(rest);
     }
 
     @Override

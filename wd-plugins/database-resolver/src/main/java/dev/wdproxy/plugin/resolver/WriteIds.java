@@ -7,6 +7,7 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.ClientGeneration;
+import dev.wdproxy.support.table.TableParameters;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +24,6 @@ import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
-import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableValidWriteIds;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.add_write_ids_to_min_history_args;
@@ -118,11 +118,8 @@ record WriteIds(Federation federation, Forwarder forwarder, Locks locks, Compani
 
     private static boolean isTransactional(GetTableRequest request, Iface metastore) throws TException {
         try {
-            Table table = metastore.get_table_req(request).getTable();
-            return table.isSetParameters()
-                    && table.getParameters().entrySet().stream()
-                            .anyMatch(parameter -> parameter.getKey().equalsIgnoreCase("transactional")
-                                    && Boolean.parseBoolean(parameter.getValue()));
+            return TableParameters.isTransactional(
+                    metastore.get_table_req(request).getTable());
         } catch (NoSuchObjectException e) {
             return false;
         }

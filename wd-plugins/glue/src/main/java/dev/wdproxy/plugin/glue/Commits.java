@@ -1,6 +1,7 @@
 package dev.wdproxy.plugin.glue;
 
 import dev.wdproxy.spi.connect.AlterCondition;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.hive.metastore.api.MetaException;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether an alter still rests on what the table is now. */
 final class Commits {
-    static final String LOCATION = "metadata_location";
+    static final String LOCATION = TableParameters.METADATA_LOCATION;
     private static final String PREVIOUS_LOCATION = "previous_metadata_location";
 
     private Commits() {}

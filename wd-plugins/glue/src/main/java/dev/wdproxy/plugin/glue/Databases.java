@@ -5,7 +5,7 @@ import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.naming.HivePattern;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.HiveVersion;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,10 @@ package dev.wdproxy.plugin.glue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wdproxy.spi.naming.Names;
-import dev.wdproxy.spi.partition.LikePattern;
+import dev.wdproxy.support.filter.FilterNode.Comparison;
+import dev.wdproxy.support.filter.FilterNode.Operator;
+import dev.wdproxy.support.filter.LikePattern;
+import dev.wdproxy.support.filter.Token;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -11,7 +14,6 @@ import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.MetaException;
@@ -34,9 +36,6 @@ record FilterKey(String name, int index, Type type) {
         DATE
     }
 
-    /** A constant as the client wrote it, without its quotes. */
-    record Constant(String text, boolean quoted) {}
-
     static FilterKey of(Table table, String written) throws MetaException {
         String name = ToGlue.lowerCase(written);
         int index = PartitionNames.indexOf(table, name);
@@ -52,33 +51,30 @@ record FilterKey(String name, int index, Type type) {
                 });
     }
 
-    Selection compare(String operator, Constant constant) throws MetaException {
-        IntPredicate accepts = switch (operator) {
-            case "=" -> order -> order == 0;
-            case "<>" -> order -> order != 0;
-            case "<" -> order -> order < 0;
-            case "<=" -> order -> order <= 0;
-            case ">" -> order -> order > 0;
-            case ">=" -> order -> order >= 0;
-            default -> throw FilterTranslator.refusal("it has the operator " + Names.quoted(operator));
-        };
-        String head = name + " " + operator + " ";
-        String text = constant.text();
-        if (type == Type.STRING && text.equals(PartitionNames.DEFAULT) && operator.matches("=|<>")) {
+    Selection select(Comparison test) throws MetaException {
+        Operator operator = test.operator();
+        String text = test.constant();
+        boolean quoted = test.kind() == Token.Kind.STRING;
+        return operator == Operator.LIKE ? like(text, quoted) : compare(operator, text, quoted);
+    }
+
+    private Selection compare(Operator operator, String text, boolean quoted) throws MetaException {
+        String head = name + " " + operator.symbol() + " ";
+        boolean equal = operator == Operator.EQUAL;
+        if (type == Type.STRING && text.equals(PartitionNames.DEFAULT) && (equal || operator == Operator.NOT_EQUAL)) {
             // An empty value is listed under that name too.
-            boolean equal = operator.equals("=");
             return selection(
                     "(" + head + Selection.quote(text) + (equal ? " OR " : " AND ") + head + "'')",
                     values -> PartitionNames.isDefault(values.get(index)) == equal);
         }
-        if (type == Type.STRING && constant.quoted()) {
+        if (type == Type.STRING && quoted) {
             byte[] bytes = text.getBytes(UTF_8);
             return selection(
                     Selection.isQuotable(text) ? head + Selection.quote(text) : "",
-                    values -> accepts.test(
+                    values -> operator.accepts(
                             Arrays.compareUnsigned(values.get(index).getBytes(UTF_8), bytes)));
         }
-        BigInteger number = type == Type.STRING || (type == Type.INTEGER && constant.quoted()) ? null : numberOf(text);
+        BigInteger number = type == Type.STRING || (type == Type.INTEGER && quoted) ? null : numberOf(text);
         if (number == null) {
             throw FilterTranslator.refusal("it compares the key " + name + " with " + Names.quoted(text));
         }
@@ -87,7 +83,7 @@ record FilterKey(String name, int index, Type type) {
                 : number.toString();
         return selection(head + literal, values -> {
             BigInteger value = numberOf(values.get(index));
-            return value != null && accepts.test(value.compareTo(number));
+            return value != null && operator.accepts(value.compareTo(number));
         });
     }
 
@@ -103,13 +99,13 @@ record FilterKey(String name, int index, Type type) {
         }
     }
 
-    Selection like(Constant constant) throws MetaException {
-        if (type != Type.STRING || !constant.quoted()) {
-            throw FilterTranslator.refusal("it has " + name + " LIKE " + Names.quoted(constant.text()));
+    private Selection like(String text, boolean quoted) throws MetaException {
+        if (type != Type.STRING || !quoted) {
+            throw FilterTranslator.refusal("it has " + name + " LIKE " + Names.quoted(text));
         }
-        LikePattern pattern = LikePattern.asReadBeforeHive4(constant.text());
+        LikePattern pattern = LikePattern.asReadBeforeHive4(text);
         // Glue only narrows the list, so all but letters and digits become a wildcard, whatever it would make of them.
-        String wider = constant.text().replaceAll("[^\\p{L}\\p{N}]+", "%");
+        String wider = text.replaceAll("[^\\p{L}\\p{N}]+", "%");
         return selection(name + " LIKE " + Selection.quote(wider), values -> pattern.matches(values.get(index)));
     }
 

@@ -1,20 +1,17 @@
 package dev.wdproxy.plugin.glue;
 
-import dev.wdproxy.spi.naming.Names;
+import dev.wdproxy.support.filter.FilterNode;
+import dev.wdproxy.support.filter.FilterParser;
+import dev.wdproxy.support.filter.FilterSyntaxException;
+import dev.wdproxy.support.filter.Token;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a partition filter in Hive's grammar. The expression for Glue is built anew, so none of its text passes through. */
+/** Translates a partition filter in Hive's grammar. The expression for Glue is built anew, so none of its text passes through. */
 final class FilterTranslator {
-    private static final Pattern TOKEN =
-            Pattern.compile("\\s*+('[^']*+'|\"[^\"]*+\"|`[^`]*+`|<=|>=|<>|!=|[=<>(),]|[\\w-]++)\\s*+");
-    private static final Map<String, String> MIRRORED = Map.of("<", ">", "<=", ">=", ">", "<", ">=", "<=");
     private static final int DEEPEST = 64;
 
     private static final int LONGEST = 256 * 1024;
@@ -24,20 +21,7 @@ final class FilterTranslator {
         FilterKey named(String name) throws MetaException;
     }
 
-    private final Keys keys;
-    private final List<String> tokens = new ArrayList<>();
-    private int position;
-
-    private FilterTranslator(Keys keys, String filter) throws MetaException {
-        this.keys = keys;
-        Matcher token = TOKEN.matcher(filter);
-        for (int at = 0; at < filter.length(); at = token.end()) {
-            if (!token.region(at, filter.length()).lookingAt()) {
-                throw refusal("it is unreadable from character " + (at + 1));
-            }
-            tokens.add(token.group(1));
-        }
-    }
+    private FilterTranslator() {}
 
     static Selection translate(Keys keys, @Nullable String filter) throws MetaException {
         if (filter == null || filter.isBlank()) {
@@ -46,12 +30,7 @@ final class FilterTranslator {
         if (filter.length() > LONGEST) {
             throw refusal("it is longer than " + LONGEST + " characters");
         }
-        FilterTranslator translator = new FilterTranslator(keys, filter);
-        Selection selection = translator.alternatives(0);
-        if (translator.position < translator.tokens.size()) {
-            throw translator.unexpected();
-        }
-        return selection;
+        return selection(parse(filter), keys);
     }
 
     /** It begins as Hive's does, by which partition-pushdown tells a refused filter from any other error. */
@@ -59,90 +38,29 @@ final class FilterTranslator {
         return new MetaException("Error parsing partition filter; Glue cannot evaluate it: " + reason);
     }
 
-    private Selection alternatives(int depth) throws MetaException {
-        if (depth > DEEPEST) {
-            throw refusal("it is nested more than " + DEEPEST + " deep");
+    private static FilterNode parse(String filter) throws MetaException {
+        try {
+            return FilterParser.parse(Token.split(filter), DEEPEST);
+        } catch (FilterSyntaxException asHiveReadsIt) {
+            try {
+                // Engines quote a value without escaping it, so a string may end in a backslash.
+                return FilterParser.parse(Token.splitWithoutEscapes(filter), DEEPEST);
+            } catch (FilterSyntaxException eitherWay) {
+                throw refusal(String.valueOf(asHiveReadsIt.getMessage()));
+            }
         }
-        List<Selection> alternatives = new ArrayList<>();
-        do {
-            List<Selection> conditions = new ArrayList<>();
-            do {
-                conditions.add(condition(depth));
-            } while (take("and"));
-            alternatives.add(all(conditions));
-        } while (take("or"));
-        return any(alternatives);
     }
 
-    private Selection condition(int depth) throws MetaException {
-        // Hive writes the key of an IN between brackets.
-        if (peek(0).equals("(") && peek(2).equals(")")) {
-            FilterKey key = key(peek(1));
-            position += 3;
-            return test(key);
+    private static Selection selection(FilterNode node, Keys keys) throws MetaException {
+        if (node instanceof FilterNode.Junction junction) {
+            List<Selection> parts = new ArrayList<>();
+            for (FilterNode part : junction.parts()) {
+                parts.add(selection(part, keys));
+            }
+            return junction.isAnd() ? all(parts) : any(parts);
         }
-        if (take("(")) {
-            Selection inner = alternatives(depth + 1);
-            expect(")");
-            return inner;
-        }
-        if (!isConstantNext()) {
-            return test(key(next()));
-        }
-        FilterKey.Constant constant = constant();
-        String operator = operator();
-        return key(next()).compare(MIRRORED.getOrDefault(operator, operator), constant);
-    }
-
-    private Selection test(FilterKey key) throws MetaException {
-        boolean not = take("not");
-        if (take("between")) {
-            FilterKey.Constant low = constant();
-            expect("and");
-            FilterKey.Constant high = constant();
-            return not
-                    ? any(List.of(key.compare("<", low), key.compare(">", high)))
-                    : all(List.of(key.compare(">=", low), key.compare("<=", high)));
-        }
-        if (take("in")) {
-            expect("(");
-            List<Selection> each = new ArrayList<>();
-            do {
-                each.add(key.compare(not ? "<>" : "=", constant()));
-            } while (take(","));
-            expect(")");
-            return not ? all(each) : any(each);
-        }
-        if (not) {
-            throw unexpected();
-        }
-        return take("like") ? key.like(constant()) : key.compare(operator(), constant());
-    }
-
-    private FilterKey key(String token) throws MetaException {
-        return keys.named(token.startsWith("`") ? token.substring(1, token.length() - 1) : token);
-    }
-
-    private String operator() throws MetaException {
-        return take("!=") ? "<>" : next();
-    }
-
-    private boolean isConstantNext() {
-        return peek(0).matches("(?s)['\"].*|[\\d-]+") || isDateNext();
-    }
-
-    private boolean isDateNext() {
-        return peek(0).equalsIgnoreCase("date") && peek(1).matches("(?s)['\"].*");
-    }
-
-    private FilterKey.Constant constant() throws MetaException {
-        if (!isConstantNext()) {
-            throw unexpected();
-        }
-        boolean isDate = isDateNext() && take("date");
-        String token = next();
-        boolean quoted = token.startsWith("'") || token.startsWith("\"");
-        return new FilterKey.Constant(quoted ? token.substring(1, token.length() - 1) : token, quoted && !isDate);
+        FilterNode.Comparison test = (FilterNode.Comparison) node;
+        return keys.named(test.key()).select(test);
     }
 
     private static Selection all(List<Selection> parts) {
@@ -153,14 +71,10 @@ final class FilterTranslator {
     }
 
     private static Selection any(List<Selection> parts) {
-        return parts.size() == 1
-                ? parts.get(0)
-                : new Selection(
-                        parts.stream().anyMatch(part -> part.expression().isEmpty())
-                                ? ""
-                                : "(" + joined(parts, " OR ") + ")",
-                        values -> parts.stream().anyMatch(part -> part.test().test(values)),
-                        tests(parts));
+        return new Selection(
+                parts.stream().anyMatch(part -> part.expression().isEmpty()) ? "" : "(" + joined(parts, " OR ") + ")",
+                values -> parts.stream().anyMatch(part -> part.test().test(values)),
+                tests(parts));
     }
 
     private static int tests(List<Selection> parts) {
@@ -172,33 +86,5 @@ final class FilterTranslator {
                 .map(Selection::expression)
                 .filter(text -> !text.isEmpty())
                 .collect(Collectors.joining(operator));
-    }
-
-    private String peek(int ahead) {
-        return position + ahead < tokens.size() ? tokens.get(position + ahead) : "";
-    }
-
-    private String next() throws MetaException {
-        if (position == tokens.size()) {
-            throw unexpected();
-        }
-        return tokens.get(position++);
-    }
-
-    private boolean take(String word) {
-        boolean found = peek(0).equalsIgnoreCase(word);
-        position += found ? 1 : 0;
-        return found;
-    }
-
-    private void expect(String word) throws MetaException {
-        if (!take(word)) {
-            throw unexpected();
-        }
-    }
-
-    private MetaException unexpected() {
-        return refusal(
-                position == tokens.size() ? "it ends too soon" : "it has an unexpected " + Names.quoted(peek(0)));
     }
 }

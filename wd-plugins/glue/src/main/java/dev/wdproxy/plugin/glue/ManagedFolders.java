@@ -2,7 +2,8 @@ package dev.wdproxy.plugin.glue;
 
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.naming.Names;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
+import dev.wdproxy.support.table.TableParameters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +50,7 @@ final class ManagedFolders {
         boolean isHivesView = table.getTableType().equals("MATERIALIZED_VIEW")
                 && !table.getParameters().containsKey(Commits.LOCATION);
         return (table.getTableType().equals("MANAGED_TABLE") || isHivesView)
-                && !Boolean.parseBoolean(table.getParameters().get("EXTERNAL"))
+                && !TableParameters.isTrue(table, "EXTERNAL")
                 && table.getSd().isSetLocation();
     }
 

@@ -1,7 +1,7 @@
 package dev.wdproxy.plugin.glue;
 
 import dev.wdproxy.spi.CallRefusedException;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;

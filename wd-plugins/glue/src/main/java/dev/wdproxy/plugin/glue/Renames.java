@@ -2,7 +2,7 @@ package dev.wdproxy.plugin.glue;
 
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.MetastoreUnavailableException;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

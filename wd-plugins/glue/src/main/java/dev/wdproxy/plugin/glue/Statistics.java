@@ -1,5 +1,6 @@
 package dev.wdproxy.plugin.glue;
 
+import dev.wdproxy.support.table.StatisticsMerger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -163,7 +164,7 @@ final class Statistics {
             columns.forEach(column -> merged.merge(
                     column.getColName(),
                     column,
-                    (one, other) -> StatisticsMerge.of(one, other).orElse(one)));
+                    (one, other) -> StatisticsMerger.merge(one, other).orElse(one)));
         }
         return new AggrStats(List.copyOf(merged.values()), complete);
     }
@@ -239,7 +240,7 @@ final class Statistics {
             String name = ToGlue.lowerCase(column.getColName());
             ColumnStatisticsObj before = old.get(name);
             if (before != null) {
-                StatisticsMerge.of(column, before).ifPresentOrElse(merged::add, () -> mismatched.add(name));
+                StatisticsMerger.merge(column, before).ifPresentOrElse(merged::add, () -> mismatched.add(name));
             } else {
                 merged.add(column);
             }

@@ -1,7 +1,8 @@
 package dev.wdproxy.plugin.glue;
 
 import dev.wdproxy.spi.CallRefusedException;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
+import dev.wdproxy.support.table.TableParameters;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -139,9 +140,7 @@ final class TableWrites {
         Table table = Methods.required(given, "the table");
         StorageDescriptor unused = Methods.required(table.getSd(), "the table's storage");
         table.setParameters(stamped(table.getParameters()));
-        if (table.getParameters().entrySet().stream()
-                .anyMatch(parameter -> parameter.getKey().equalsIgnoreCase("transactional")
-                        && Boolean.parseBoolean(parameter.getValue()))) {
+        if (TableParameters.isTransactional(table)) {
             throw new CallRefusedException("Glue cannot hold a transactional table");
         }
         // Spark puts a stand-in under the database's location, and the real one in its parameter.

@@ -1,7 +1,8 @@
 package dev.wdproxy.plugin.glue;
 
 import dev.wdproxy.spi.CallRefusedException;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +27,7 @@ final class Truncation {
     private static void truncate(Partitions partitions, @Nullable List<String> names) throws TException {
         Api api = partitions.api();
         Table table = partitions.table();
-        boolean purged = Boolean.parseBoolean(table.getParameters().get("external.table.purge"));
+        boolean purged = TableParameters.isTrue(table, "external.table.purge");
         if (!(ManagedFolders.isManaged(table) || (purged && table.getSd().isSetLocation()))
                 || table.getParameters().containsKey(Commits.LOCATION)) {
             throw new CallRefusedException(TableReads.subject(table) + " is not managed");

@@ -4,7 +4,8 @@ import dev.wdproxy.plugin.glue.storage.LocalStorage;
 import dev.wdproxy.plugin.glue.storage.Storage;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.naming.Names;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
+import dev.wdproxy.support.table.TableParameters;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.Collections;
@@ -83,8 +84,7 @@ record Warehouse(Glue.ManagedFiles managedFiles, List<String> locations, Storage
     private static boolean isOwn(Table table, Folder folder) {
         String database = PartitionNames.escape(ToGlue.lowerCase(table.getDbName()));
         String name = PartitionNames.escape(ToGlue.lowerCase(table.getTableName()));
-        return !(Boolean.parseBoolean(table.getParameters().get("EXTERNAL"))
-                        || "EXTERNAL_TABLE".equals(table.getTableType()))
+        return !(TableParameters.isTrue(table, "EXTERNAL") || "EXTERNAL_TABLE".equals(table.getTableType()))
                 || Collections.indexOfSubList(folder.segments(), List.of(database + ".db", name)) >= 0
                 || Collections.indexOfSubList(folder.segments(), List.of(database, name)) >= 0;
     }

@@ -133,6 +133,8 @@ class PartitionsTest extends WithGlue {
         matches.put("n not between 8 and 9", "01");
         matches.put("(n) in (7, 9)", "02");
         matches.put("s not in ('abc', 'ac')", "23");
+        matches.put("s in ('it\\'s', 'ac')", "1");
+        matches.put("(struct(s, n)) in (const struct('ac', 10), const struct('abc', 9)) or n == 9", "12");
         matches.put("s like \"a.c\"", "0");
         matches.put("s like \"a.*\"", "01");
         matches.put("n = 1 or ".repeat(300) + "n = 9", "2");

@@ -4,12 +4,11 @@ import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
-import dev.wdproxy.spi.Tables;
 import dev.wdproxy.spi.Target;
+import dev.wdproxy.support.call.StaleReads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_table_req_args;
@@ -79,7 +78,6 @@ final class PlainTables {
     }
 
     static boolean isPlain(Reply getTable) throws TException {
-        List<Table> tables = getTable.find(Table.class);
-        return !tables.isEmpty() && tables.stream().allMatch(Tables::isPlain);
+        return StaleReads.arePlain(getTable.find(Table.class));
     }
 }

@@ -10,6 +10,7 @@ import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Scope;
+import dev.wdproxy.support.call.WriteTracker;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -77,7 +78,7 @@ public final class ReadReplica implements Plugin {
             PluginContext context, Metastore metastore, Endpoint replica, ReplicaKeys keys, Chains chains) {
         return new Splitter(
                 keys.maxLag(),
-                context.retained(metastore.name(), RecentWrites.class, RecentWrites::new),
+                context.retained(metastore.name(), WriteTracker.class, () -> new WriteTracker(System::nanoTime)),
                 chains.unnotedWrites(metastore.name(), keys.maxLag()),
                 new PlainTables(keys.trustPlainTablesFor()),
                 new Replica(replica, keys.timeout()),

@@ -10,6 +10,8 @@ import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Trait;
+import dev.wdproxy.support.call.StaleReads;
+import dev.wdproxy.support.call.WriteTracker;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hive.metastore.api.MetaException;
@@ -18,53 +20,28 @@ import org.apache.thrift.TException;
 /** Divides one metastore's calls between its writer and its replica. */
 record Splitter(
         Duration maxLag,
-        RecentWrites writes,
+        WriteTracker writes,
         BooleanSupplier unnotedWrites,
         PlainTables plainTables,
         Replica replica,
         Counter reads)
         implements Interceptor {
-    /** A write that wd has lost sight of may still be running on the metastore. */
-    private static final Duration LATE_WRITE = Duration.ofMinutes(10);
-
     /** The bytes of a boolean field, which some listings have beside their list. Any row is longer. */
     private static final int FLAG_SIZE = 4;
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
         if (call.writes() && !call.operation().is(Trait.BOOKKEEPING)) {
-            return write(call, chain);
+            return writes.proceed(call, chain, maxLag);
         }
-        if (call.operation().kind() != Kind.READ
-                || !call.servesRead()
-                || call.isAuthoritative()
-                || call.inTransaction()) {
+        if (call.operation().kind() != Kind.READ || !StaleReads.areAllowedFor(call)) {
             return chain.proceed(call);
         }
         return read(call, chain);
     }
 
-    private Reply write(Call call, Chain chain) throws TException {
-        RecentWrites.Write write = writes.begin(call);
-        Duration hold = maxLag.plus(LATE_WRITE);
-        try {
-            Reply reply = chain.proceed(call);
-            hold = maxLag;
-            return reply;
-        } catch (TException e) {
-            // Even a write that the metastore rejects may have been applied in part.
-            if (Outcome.of(e) != Outcome.FAILED
-                    || (e instanceof MetastoreUnavailableException down && !down.isOutcomeUnknown())) {
-                hold = maxLag;
-            }
-            throw e;
-        } finally {
-            write.end(hold);
-        }
-    }
-
     private Reply read(Call call, Chain chain) throws TException {
-        if (writes.mayChange(call) || unnotedWrites.getAsBoolean()) {
+        if (writes.version(call).isEmpty() || unnotedWrites.getAsBoolean()) {
             return fromWriter("recent_write", call, chain);
         }
         // Asking the writer what the table is would cost it as much as this call does.

@@ -15,6 +15,7 @@ import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.Trait;
+import dev.wdproxy.support.call.VersionRetry;
 import java.util.stream.Stream;
 import org.apache.thrift.TException;
 
@@ -23,9 +24,6 @@ import org.apache.thrift.TException;
  * an alter's condition. The backends only find out what a server can do, and carry calls.
  */
 record ServerCheck(Pipeline.Backends backends) implements Interceptor {
-    /** Behind a load balancer, an upgrade in progress can change the server more than once. */
-    private static final int ATTEMPTS = 3;
-
     @Override
     public Reply intercept(Call routed, Chain chain) throws TException {
         ByteCall call = (ByteCall) routed;
@@ -34,24 +32,20 @@ record ServerCheck(Pipeline.Backends backends) implements Interceptor {
         if (!conditional && !call.usesCatalogs() && call.expressionFormats().isEmpty()) {
             return backend.send(call);
         }
-        for (int attempt = 1; ; attempt++) {
-            Abilities server = abilities(backend, call);
-            if (!takes(server, call, conditional)) {
-                // An answer that rests on memory alone could outlive an upgrade.
-                server = assumed(backend.askAbilities(call), backend, call);
-            }
-            if (!takes(server, call, conditional)) {
-                return answerFor(server, backend.metastore(), call);
-            }
-            try {
-                boolean unmarks = call.usesCatalogs() && !server.has(Feature.CATALOGS);
-                return backend.send((unmarks ? call.withoutMarkers() : call).assuming(server));
-            } catch (VersionChangedException notSent) {
-                if (attempt == ATTEMPTS) {
-                    throw notSent;
-                }
-            }
+        return VersionRetry.run(call, chain, (same, rest) -> attempt(backend, call, conditional));
+    }
+
+    private static Reply attempt(Backend backend, ByteCall call, boolean conditional) throws TException {
+        Abilities server = abilities(backend, call);
+        if (!takes(server, call, conditional)) {
+            // An answer that rests on memory alone could outlive an upgrade.
+            server = assumed(backend.askAbilities(call), backend, call);
         }
+        if (!takes(server, call, conditional)) {
+            return answerFor(server, backend.metastore(), call);
+        }
+        boolean unmarks = call.usesCatalogs() && !server.has(Feature.CATALOGS);
+        return backend.send((unmarks ? call.withoutMarkers() : call).assuming(server));
     }
 
     /** What is remembered of the server, unless the call was made for another. */

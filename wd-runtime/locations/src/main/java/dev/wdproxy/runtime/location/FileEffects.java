@@ -10,7 +10,7 @@ import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.HiveVersion;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

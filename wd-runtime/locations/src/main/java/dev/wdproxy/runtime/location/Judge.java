@@ -5,7 +5,7 @@ import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

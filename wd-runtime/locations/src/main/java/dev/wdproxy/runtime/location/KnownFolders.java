@@ -6,7 +6,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.wdproxy.spi.Reservation;
 import dev.wdproxy.spi.Target;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executor;

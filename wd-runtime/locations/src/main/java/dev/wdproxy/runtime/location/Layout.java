@@ -1,8 +1,11 @@
 package dev.wdproxy.runtime.location;
 
+import static dev.wdproxy.support.table.TableParameters.METADATA_LOCATION;
+import static dev.wdproxy.support.table.TableParameters.isTransactional;
+import static dev.wdproxy.support.table.TableParameters.isTrue;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -49,11 +52,11 @@ final class Layout {
 
     /** Whether a drop or a rename has the metastore delete or move the table's files. */
     static boolean ownsFiles(Table table) {
-        return !isOn(table, "EXTERNAL")
+        return !isTrue(table, "EXTERNAL")
                 || !PLAIN_TYPES.contains(requireNonNullElse(table.getTableType(), "MANAGED_TABLE"))
-                || isOn(table, "external.table.purge")
-                || isOn(table, "transactional")
-                || isOn(table, "TRANSLATED_TO_EXTERNAL");
+                || isTrue(table, "external.table.purge")
+                || isTransactional(table)
+                || isTrue(table, "TRANSLATED_TO_EXTERNAL");
     }
 
     /** Here Hive goes by the type alone, and Hive 2 stores a table with a lower-case {@code EXTERNAL=true} as managed. */
@@ -63,7 +66,7 @@ final class Layout {
 
     /** Whether nothing says that the files are the table's own, and not those of another that it reads. */
     static boolean onlyReads(Table table) {
-        return !ownsFiles(table) && parameter(table, "metadata_location").isEmpty();
+        return !ownsFiles(table) && parameter(table, METADATA_LOCATION).isEmpty();
     }
 
     /** If it is set, the metastore drops old partitions, with their files, unasked. */
@@ -73,15 +76,11 @@ final class Layout {
 
     /** The settings by which the metastore deletes files unasked, in compactions too. Empty if it does not. */
     static List<Object> upkeep(Table table) {
-        boolean compacts = isOn(table, "transactional");
+        boolean compacts = isTransactional(table);
         boolean expires = !retention(table).isEmpty();
         return compacts || expires
-                ? List.of(compacts, retention(table), expires && isOn(table, "discover.partitions"))
+                ? List.of(compacts, retention(table), expires && isTrue(table, "discover.partitions"))
                 : List.of();
-    }
-
-    private static boolean isOn(Table table, String key) {
-        return Boolean.parseBoolean(parameter(table, key));
     }
 
     private static String parameter(Table table, String key) {

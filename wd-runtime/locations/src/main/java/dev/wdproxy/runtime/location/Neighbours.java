@@ -2,7 +2,7 @@ package dev.wdproxy.runtime.location;
 
 import dev.wdproxy.spi.Filter;
 import dev.wdproxy.spi.Target;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

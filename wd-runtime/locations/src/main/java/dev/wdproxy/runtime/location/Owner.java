@@ -1,7 +1,7 @@
 package dev.wdproxy.runtime.location;
 
 import dev.wdproxy.spi.Target;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 
 /** A database or table, and a folder that may be its own. */
 record Owner(Target name, Folder folder) {

@@ -6,7 +6,8 @@ import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Tables;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.naming.Names;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.name.MarkedName;
+import dev.wdproxy.support.storage.Folder;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -194,7 +195,7 @@ final class Scan {
 
     List<Target> databasesIn(String catalog) throws TException {
         List<String> names = hasCatalogs()
-                ? reader.get().get_databases("@" + catalog + "#*")
+                ? reader.get().get_databases(MarkedName.format(catalog, "*"))
                 : reader.get().get_all_databases();
         return names.stream()
                 .map(name -> new Target(catalog, Names.canonical(name), null, true))
@@ -230,7 +231,7 @@ final class Scan {
 
     /** With several catalogs a name says which, since the server's default need not be {@code hive}. */
     String marked(Target database) {
-        return hasCatalogs() ? "@" + database.catalog() + "#" + database.database() : database.database();
+        return MarkedName.format(hasCatalogs() ? database.catalog() : null, database.database());
     }
 
     boolean hasCatalogs() {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wdproxy.spi.Reservation;
 import dev.wdproxy.spi.Target;
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

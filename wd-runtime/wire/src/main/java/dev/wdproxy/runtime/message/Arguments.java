@@ -15,6 +15,7 @@ import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.spi.operation.Trait;
+import dev.wdproxy.support.name.MarkedName;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

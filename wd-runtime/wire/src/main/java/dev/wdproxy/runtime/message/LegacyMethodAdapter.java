@@ -11,6 +11,7 @@ import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.spi.operation.Shape;
+import dev.wdproxy.support.name.MarkedName;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;

@@ -11,6 +11,7 @@ import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
+import dev.wdproxy.support.name.MarkedName;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;

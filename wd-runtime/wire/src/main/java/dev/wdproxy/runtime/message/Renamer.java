@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
+import dev.wdproxy.support.name.MarkedName;
 import org.apache.thrift.TException;
 
 /** Renames databases, each within the catalog that it is marked with. */

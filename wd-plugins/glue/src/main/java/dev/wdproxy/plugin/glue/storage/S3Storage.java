@@ -1,6 +1,6 @@
 package dev.wdproxy.plugin.glue.storage;
 
-import dev.wdproxy.spi.storage.Folder;
+import dev.wdproxy.support.storage.Folder;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.wdproxy.plugin.compat.expression;
 
-import dev.wdproxy.plugin.compat.translation.Attempts;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Chain;
@@ -11,6 +10,7 @@ import dev.wdproxy.spi.connect.Abilities;
 import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Shape;
+import dev.wdproxy.support.call.VersionRetry;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.DropPartitionsExpr;
@@ -45,7 +45,7 @@ public final class Expressions {
 
     private static Reply intercept(Call call, Chain chain) throws TException {
         // When the server has changed, nothing was written: a drop is the last thing sent.
-        return Attempts.run(call, chain, Expressions::passOrAnswer);
+        return VersionRetry.run(call, chain, Expressions::passOrAnswer);
     }
 
     private static Reply passOrAnswer(Call unbound, Chain chain) throws TException {

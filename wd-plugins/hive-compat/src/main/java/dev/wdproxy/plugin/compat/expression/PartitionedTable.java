@@ -8,6 +8,7 @@ import dev.wdproxy.spi.Tables;
 import dev.wdproxy.spi.naming.Names;
 import dev.wdproxy.spi.partition.PartitionKey;
 import dev.wdproxy.spi.partition.PartitionName;
+import dev.wdproxy.support.name.MarkedName;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -42,8 +43,7 @@ final class PartitionedTable {
     PartitionedTable(Call call, Chain chain, Location location, @Nullable String defaultName) throws TException {
         metastore = chain.client(call);
         table = location.table;
-        markedDatabase =
-                location.catalog == null ? location.database : "@" + location.catalog + "#" + location.database;
+        markedDatabase = MarkedName.format(location.catalog, location.database);
         GetTableRequest request = Tables.request(location.catalog, location.database, table);
         List<FieldSchema> columns = metastore.get_table_req(request).getTable().getPartitionKeys();
         keys = IntStream.range(0, columns == null ? 0 : columns.size())

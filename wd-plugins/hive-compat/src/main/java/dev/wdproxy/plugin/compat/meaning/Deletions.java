@@ -2,9 +2,9 @@ package dev.wdproxy.plugin.compat.meaning;
 
 import static dev.wdproxy.plugin.compat.meaning.TableKinds.EXTERNAL;
 import static dev.wdproxy.plugin.compat.meaning.TableKinds.PURGE;
-import static dev.wdproxy.plugin.compat.meaning.TableKinds.isOn;
 import static dev.wdproxy.spi.operation.ClientGeneration.BEFORE_HIVE_4;
 import static dev.wdproxy.spi.operation.ClientGeneration.HIVE_4;
+import static dev.wdproxy.support.table.TableParameters.isTrue;
 import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.spi.CallRefusedException;
@@ -133,7 +133,7 @@ record Deletions(Sides sides, Turns turns) {
     }
 
     private static boolean asksForPurge(Table table) {
-        return (isOn(table, EXTERNAL) || isOn(table, LENT)) && isOn(table, PURGE);
+        return (isTrue(table, EXTERNAL) || isTrue(table, LENT)) && isTrue(table, PURGE);
     }
 
     /** On Hive 4 it would be an external table whose purge was turned off. */
@@ -141,7 +141,7 @@ record Deletions(Sides sides, Turns turns) {
         return TableKinds.isPlainManaged(table)
                 && table.isSetParameters()
                 && table.getParameters().containsKey(PURGE)
-                && !isOn(table, PURGE);
+                && !isTrue(table, PURGE);
     }
 
     /** A cascade has one flag for all its tables, so those whose files stay go first. */
@@ -181,7 +181,7 @@ record Deletions(Sides sides, Turns turns) {
     }
 
     private static boolean takeBack(Table table) {
-        if (!isOn(table, LENT)) {
+        if (!isTrue(table, LENT)) {
             return false;
         }
         table.getParameters().remove(LENT);

@@ -1,12 +1,12 @@
 package dev.wdproxy.plugin.compat.meaning;
 
-import dev.wdproxy.plugin.compat.translation.Attempts;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.support.call.VersionRetry;
 import java.util.function.Predicate;
 import org.apache.thrift.TException;
 
@@ -46,7 +46,7 @@ public final class Meanings {
     private void on(Predicate<Operation> operations, Rule rule) {
         // When the server has changed, the client's own call was not sent, and a rule undoes what it has prepared.
         Interceptor attempt = (call, chain) -> rule.apply(Sides.of(call, chain));
-        context.intercept(Stage.CONNECT, operations, (call, chain) -> Attempts.run(call, chain, attempt));
+        context.intercept(Stage.CONNECT, operations, (call, chain) -> VersionRetry.run(call, chain, attempt));
     }
 
     @FunctionalInterface

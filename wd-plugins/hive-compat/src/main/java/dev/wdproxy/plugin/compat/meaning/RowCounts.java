@@ -9,6 +9,7 @@ import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.ClientGeneration;
 import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,7 @@ final class RowCounts {
             return reply;
         }
         return reply.edit(Table.class, table -> {
-                    if (table.isSetParameters() && !TableKinds.isOn(table, "transactional")) {
+                    if (table.isSetParameters() && !TableParameters.isTransactional(table)) {
                         table.getParameters().remove(EXACT);
                     }
                 })

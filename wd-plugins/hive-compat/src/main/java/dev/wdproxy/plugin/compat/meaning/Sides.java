@@ -14,6 +14,7 @@ import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.operation.ClientGeneration;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Shape;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,6 @@ import org.apache.thrift.protocol.TType;
 
 /** One call, between its client and the server that it is bound to. */
 record Sides(Call call, Chain chain, Abilities server) {
-    private static final String ICEBERG_FILE = "metadata_location";
     private static final String LOST_RACE = "The table has been modified";
     private static final int EDIT_ATTEMPTS = 5;
 
@@ -128,9 +128,9 @@ record Sides(Call call, Chain chain, Abilities server) {
     /** Without a condition, it would undo an Iceberg commit that has come since the table was read. */
     private void writeBack(Target target, Table table) throws TException {
         Map<String, String> context = new HashMap<>(Map.of("DO_NOT_UPDATE_STATS", "true"));
-        String commit = table.getParameters().get(ICEBERG_FILE);
+        String commit = table.getParameters().get(TableParameters.METADATA_LOCATION);
         if (commit != null) {
-            context.put(AlterCondition.KEY, ICEBERG_FILE);
+            context.put(AlterCondition.KEY, TableParameters.METADATA_LOCATION);
             context.put(AlterCondition.VALUE, commit);
         }
         sideCalls()

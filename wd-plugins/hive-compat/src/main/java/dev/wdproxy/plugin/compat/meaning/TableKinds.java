@@ -1,5 +1,8 @@
 package dev.wdproxy.plugin.compat.meaning;
 
+import static dev.wdproxy.support.table.TableParameters.isTransactional;
+import static dev.wdproxy.support.table.TableParameters.isTrue;
+
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /** The parameters that say who owns a table's files. */
@@ -12,24 +15,19 @@ final class TableKinds {
 
     private TableKinds() {}
 
-    static boolean isOn(Table table, String parameter) {
-        return table.isSetParameters()
-                && Boolean.parseBoolean(table.getParameters().get(parameter));
-    }
-
     /** Whether Hive 4 would make it external if it were created so. */
     static boolean isPlainManaged(Table table) {
-        return MANAGED_TABLE.equals(table.getTableType()) && !isOn(table, EXTERNAL) && !isOn(table, "transactional");
+        return MANAGED_TABLE.equals(table.getTableType()) && !isTrue(table, EXTERNAL) && !isTransactional(table);
     }
 
     /** Whether Hive 4 made it external, and moves its files when it is renamed. */
     static boolean isTranslated(Table table) {
-        return isOn(table, EXTERNAL) && isOn(table, TRANSLATED);
+        return isTrue(table, EXTERNAL) && isTrue(table, TRANSLATED);
     }
 
     /** Whether Hive 4 still does with its files what earlier releases do with a managed table's. */
     static boolean standsForManaged(Table table) {
-        return isTranslated(table) && isOn(table, PURGE);
+        return isTranslated(table) && isTrue(table, PURGE);
     }
 
     static void makeManaged(Table table) {

@@ -13,6 +13,7 @@ import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Shape;
+import dev.wdproxy.support.name.MarkedName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,14 +57,14 @@ final class Databases {
 
     private static Reply fetchEach(Call call, Server server) throws TException {
         String catalog = Server.namedCatalog(call);
-        String mark = catalog == null ? "" : "@" + catalog + "#";
-        String pattern = mark + call.databasePattern().orElse("");
+        String pattern = MarkedName.format(
+                catalog, call.databasePattern().filter(text -> !text.isEmpty()).orElse(null));
         List<String> names = pattern.isEmpty()
                 ? server.names(call, "get_all_databases")
                 : server.names(call, "get_databases", pattern);
         List<RawStruct> databases = EachDatabase.gather(call, names, server, name -> {
             // Hive 4's request has no default for its catalog, and a vendor's Hive 3 may have that request.
-            Reply found = server.send(call, "get_database", mark + name);
+            Reply found = server.send(call, "get_database", MarkedName.format(catalog, name));
             return Optional.of(withWhatHive4Sets(found, call).raw());
         });
         RawStruct blank = call.raw().blank();

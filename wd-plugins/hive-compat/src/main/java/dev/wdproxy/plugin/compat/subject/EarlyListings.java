@@ -6,6 +6,7 @@ import dev.wdproxy.plugin.compat.translation.Server;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.RawStruct;
 import dev.wdproxy.spi.Reply;
+import dev.wdproxy.support.name.MarkedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,15 +41,15 @@ final class EarlyListings {
         Fields arguments = Fields.arguments(call);
         List<String> types = arguments.list("tbl_types", String.class);
         String pattern = arguments.text("tbl_patterns");
-        String mark = Server.namedCatalog(call) == null ? "" : "@" + call.catalog() + "#";
+        String marker = MarkedName.format(Server.namedCatalog(call), null);
         List<String> databases = server.names(
-                call, "get_databases", mark + call.databasePattern().orElse("*"));
+                call, "get_databases", marker + call.databasePattern().orElse("*"));
         return call.emptyListing()
                 .append(EachDatabase.gather(
                         call,
                         databases,
                         server,
-                        database -> Optional.of(call.reply(tables(call, server, mark + database, pattern).stream()
+                        database -> Optional.of(call.reply(tables(call, server, marker + database, pattern).stream()
                                 .filter(table -> types.isEmpty() || types.contains(table.getTableType()))
                                 .toList()))));
     }

@@ -11,6 +11,7 @@ import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Shape;
+import dev.wdproxy.support.table.TableParameters;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
@@ -46,7 +47,7 @@ public final class ExactStatistics {
             return reply;
         }
         return reply.edit(Table.class, table -> {
-                    if (TableFlags.isOn(table, TableFlags.TRANSACTIONAL)) {
+                    if (TableParameters.isTransactional(table)) {
                         table.getParameters().remove(Snapshots.EXACT);
                     }
                 })

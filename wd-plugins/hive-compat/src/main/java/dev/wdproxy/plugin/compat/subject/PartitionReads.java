@@ -14,6 +14,7 @@ import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.operation.Shape;
 import dev.wdproxy.spi.partition.PartitionKey;
 import dev.wdproxy.spi.partition.PartitionName;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +128,7 @@ final class PartitionReads {
         Fields request = Fields.request(call);
         Flat flat;
         if (request.has("partNames")) {
-            if (request.has("userName") && TableFlags.isOn(server.table(call), "PARTITION_LEVEL_PRIVILEGE")) {
+            if (request.has("userName") && TableParameters.isTrue(server.table(call), "PARTITION_LEVEL_PRIVILEGE")) {
                 throw server.lacks("way to read partitions by name together with their privileges");
             }
             flat = flat("get_partitions_by_names", "dbName", "tblName", "partNames")

@@ -9,6 +9,7 @@ import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.connect.Feature;
+import dev.wdproxy.support.table.TableParameters;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
@@ -49,7 +50,7 @@ final class Snapshots {
     private static Reply ofPlainTables(Call call, Server server) throws TException {
         for (Target target : call.targets()) {
             try {
-                if (TableFlags.isOn(server.table(call, target), TableFlags.TRANSACTIONAL)) {
+                if (TableParameters.isTransactional(server.table(call, target))) {
                     throw server.lacks("write ids for its transactional tables");
                 }
             } catch (NoSuchObjectException e) {

@@ -56,7 +56,7 @@ final class StatisticsForms {
         }
     }
 
-    static TBase<?, ?> data(ColumnStatisticsObj column) {
+    private static TBase<?, ?> data(ColumnStatisticsObj column) {
         return (TBase<?, ?>) column.getStatsData().getFieldValue();
     }
 

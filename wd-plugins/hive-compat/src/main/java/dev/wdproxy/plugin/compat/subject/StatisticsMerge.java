@@ -8,21 +8,17 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Tables;
 import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.naming.Names;
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import dev.wdproxy.support.name.MarkedName;
+import dev.wdproxy.support.table.StatisticsMerger;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.ColumnStatistics;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsDesc;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
-import org.apache.hadoop.hive.metastore.api.Date;
-import org.apache.hadoop.hive.metastore.api.Decimal;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
 import org.apache.hadoop.hive.metastore.api.Partition;
@@ -31,9 +27,7 @@ import org.apache.hadoop.hive.metastore.api.PartitionsStatsResult;
 import org.apache.hadoop.hive.metastore.api.SetPartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.set_aggr_stats_for_args;
-import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
-import org.apache.thrift.TFieldIdEnum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +37,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class StatisticsMerge {
     private static final Pattern KEY = Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*+)\"\\s*:");
-    private static final List<String> SUMS = List.of("numNulls", "numTrues", "numFalses");
-    private static final List<String> MAXIMA = List.of("highValue", "numDVs", "maxColLen", "avgColLen");
-    private static final String LOW = "lowValue";
 
     private StatisticsMerge() {}
 
@@ -106,7 +97,7 @@ final class StatisticsMerge {
                     .getTable()
                     .getParameters();
         }
-        String database = (catalog == null ? "" : "@" + catalog + "#") + owner.getDbName();
+        String database = MarkedName.format(catalog, owner.getDbName());
         return server.ask(
                         call,
                         Partition.class,
@@ -145,58 +136,9 @@ final class StatisticsMerge {
 
     private static void add(ColumnStatisticsObj old, ColumnStatisticsObj column, Server server)
             throws CallRefusedException {
-        if (old.getStatsData().getSetField() != column.getStatsData().getSetField()) {
-            throw server.lacks(
-                    "statistics of that kind to merge with for the column " + Names.quoted(column.getColName()));
-        }
-        add(values(StatisticsForms.data(old)), StatisticsForms.data(column));
-    }
-
-    private static <F extends TFieldIdEnum> void add(Map<String, @Nullable Object> old, TBase<?, F> data) {
-        for (F field : fields(data)) {
-            String name = field.getFieldName();
-            Object before = old.get(name);
-            Object now = data.isSet(field) ? data.getFieldValue(field) : null;
-            if (SUMS.contains(name) && before instanceof Long one && now instanceof Long other) {
-                // A negative count stands for an unknown one.
-                data.setFieldValue(field, one < 0 || other < 0 ? -1L : one + other);
-            } else if (name.equals(LOW) || MAXIMA.contains(name)) {
-                if (before != null && (now == null || compare(before, now) < 0 == name.equals(LOW))) {
-                    data.setFieldValue(field, before);
-                }
-            } else {
-                // A sketch of the new rows alone.
-                data.setFieldValue(field, null);
-            }
-        }
-    }
-
-    private static int compare(Object one, Object other) {
-        if (one instanceof Double number) {
-            return number.compareTo((Double) other);
-        }
-        return number(one).compareTo(number(other));
-    }
-
-    private static BigDecimal number(Object bound) {
-        if (bound instanceof Decimal decimal) {
-            return new BigDecimal(new BigInteger(decimal.getUnscaled()), decimal.getScale());
-        }
-        return BigDecimal.valueOf(bound instanceof Date date ? date.getDaysSinceEpoch() : (Long) bound);
-    }
-
-    /** Every field by name, with null for one that is not set. */
-    private static <F extends TFieldIdEnum> Map<String, @Nullable Object> values(TBase<?, F> data) {
-        Map<String, @Nullable Object> values = new HashMap<>();
-        fields(data)
-                .forEach(field ->
-                        values.put(field.getFieldName(), data.isSet(field) ? data.getFieldValue(field) : null));
-        return values;
-    }
-
-    private static <F extends TFieldIdEnum> List<F> fields(TBase<?, F> data) {
-        return Stream.iterate(1, id -> data.fieldForId(id) != null, id -> id + 1)
-                .map(data::fieldForId)
-                .toList();
+        column.setStatsData(StatisticsMerger.merge(column, old)
+                .orElseThrow(() -> server.lacks(
+                        "statistics of that kind to merge with for the column " + Names.quoted(column.getColName())))
+                .getStatsData());
     }
 }

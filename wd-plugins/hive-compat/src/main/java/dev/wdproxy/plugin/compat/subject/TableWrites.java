@@ -16,6 +16,7 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.connect.AlterCondition;
 import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.operation.Action;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
@@ -133,7 +134,7 @@ final class TableWrites {
                         .property("environment_context", "txnId")
                         .filter(Snapshots::isId)
                         .isPresent()
-                && TableFlags.isOn(server.table(call), "soft_delete")) {
+                && TableParameters.isTrue(server.table(call), "soft_delete")) {
             throw server.lacks("soft delete");
         }
         return server.send(call);

@@ -15,6 +15,7 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.operation.Field;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -126,7 +127,7 @@ final class Transactions {
             try {
                 Table table =
                         server.table(call, new Target(call.catalog(), lock.getDbname(), lock.getTablename(), false));
-                if (TableFlags.isOn(table, TableFlags.TRANSACTIONAL)) {
+                if (TableParameters.isTransactional(table)) {
                     throw server.lacks("equivalent of get_latest_txnid_in_conflict for a transactional table");
                 }
             } catch (NoSuchObjectException e) {

@@ -8,6 +8,7 @@ import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.connect.Feature;
+import dev.wdproxy.support.table.TableParameters;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -157,7 +158,7 @@ final class Truncation {
         scratch.setSd(storageAt(folder));
         scratch.addToPartitionKeys(new FieldSchema("n", "string", null));
         scratch.putToParameters("EXTERNAL", managed ? "FALSE" : "TRUE");
-        scratch.putToParameters("auto.purge", String.valueOf(TableFlags.isOn(table, "auto.purge")));
+        scratch.putToParameters("auto.purge", String.valueOf(TableParameters.isTrue(table, "auto.purge")));
         scratch.putToParameters(
                 "comment", "Made by wd to truncate " + table.getTableName() + ", on whose files it lies");
         return scratch;

@@ -6,6 +6,7 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.spi.operation.Shape;
+import dev.wdproxy.support.name.MarkedName;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
@@ -92,12 +93,12 @@ public record Fields(Shape shape, RawStruct raw) {
     /** The database in a field, as the flat methods take it: marked with this struct's catalog, if it has one. */
     public @Nullable String markedDatabase(String name) throws TException {
         String database = text(name);
-        if (database == null || database.isEmpty() || database.startsWith("@")) {
+        if (database == null || database.isEmpty() || MarkedName.isMarked(database)) {
             return database;
         }
         for (Field field : shape.fields()) {
             if (field.role() == Role.CATALOG && uses(field.name())) {
-                return "@" + text(field.name()) + "#" + database;
+                return MarkedName.format(text(field.name()), database);
             }
         }
         return database;
@@ -110,7 +111,7 @@ public record Fields(Shape shape, RawStruct raw) {
                     && (field.role() == Role.CATALOG
                             ? uses(field.name())
                             : field.role() == Role.DATABASE
-                                    && String.valueOf(text(field.name())).startsWith("@"))) {
+                                    && MarkedName.isMarked(String.valueOf(text(field.name()))))) {
                 return true;
             }
         }

@@ -8,6 +8,7 @@ import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.support.call.VersionRetry;
 import java.util.function.Supplier;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public final class Translator implements Interceptor {
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
-        return Attempts.run(call, chain, this::attempt);
+        return VersionRetry.run(call, chain, this::attempt);
     }
 
     private Reply attempt(Call call, Chain chain) throws TException {

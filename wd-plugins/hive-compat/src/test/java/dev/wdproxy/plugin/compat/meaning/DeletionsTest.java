@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.support.table.TableParameters;
 import dev.wdproxy.testkit.fake.DatabaseSeed;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import java.nio.ByteBuffer;
@@ -84,8 +85,8 @@ class DeletionsTest extends Generations {
 
     private void note(String name, boolean deleteData) throws TException {
         Table table = stored(name);
-        boolean purges = fake.version().isAtLeast(V4_0_0) && TableKinds.isOn(table, PURGE);
-        if (deleteData && (purges || !TableKinds.isOn(table, EXTERNAL))) {
+        boolean purges = fake.version().isAtLeast(V4_0_0) && TableParameters.isTrue(table, PURGE);
+        if (deleteData && (purges || !TableParameters.isTrue(table, EXTERNAL))) {
             deleted.add(name);
         }
     }

@@ -1,9 +1,9 @@
 package dev.wdproxy.plugin.pushdown.filter;
 
 import dev.wdproxy.spi.naming.Names;
-import dev.wdproxy.spi.partition.LikePattern;
 import dev.wdproxy.spi.partition.PartitionKey;
 import dev.wdproxy.spi.partition.PartitionName;
+import dev.wdproxy.support.filter.LikePattern;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -33,7 +33,7 @@ public final class PartitionFilter {
         this.defaultName = defaultName;
         List<Condition> parts = new ArrayList<>();
         for (String filter : filters) {
-            parts.add(new Parser(filter, keys, defaultName, client).parse());
+            parts.add(new ConditionBuilder(keys, defaultName, client).build(filter));
         }
         condition = new Condition.Junction(true, parts).flattened();
         pushed = new PushedPart(keys, condition.parts());

@@ -105,7 +105,8 @@ class PartitionFilterTest {
 
     @Test
     void boundsDepthLengthAndWork() throws InexactException {
-        assertThat(parse("int", nested(Parser.MAX_DEPTH)).select(NUMBERED, 9)).containsExactly("s=a/k=1");
+        assertThat(parse("int", nested(ConditionBuilder.MAX_DEPTH)).select(NUMBERED, 9))
+                .containsExactly("s=a/k=1");
         assertThatThrownBy(() -> parse("int", nested(100_000))).hasMessageContaining("deep");
         assertThatThrownBy(() -> parse("int", "k = 1" + " ".repeat(PartitionFilter.MAX_LENGTH)))
                 .hasMessageContaining("longer than");

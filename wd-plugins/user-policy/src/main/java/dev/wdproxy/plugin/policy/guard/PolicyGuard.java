@@ -66,11 +66,7 @@ public final class PolicyGuard implements Interceptor {
                 request.require(rights.to(Right.WRITE, target), "write " + Names.quoted(target.qualifiedName()));
             }
         }
-        for (Target child : ForeignKeys.childrenChangedBy(call, chain)) {
-            if (!rights.to(Right.WRITE, child).isAllowed()) {
-                throw ForeignKeys.refusal();
-            }
-        }
+        ForeignKeys.check(call, chain, child -> rights.to(Right.WRITE, child).isAllowed());
         Drops.check(request);
         holders.check(request);
         return holders.note(

@@ -3,6 +3,7 @@ package dev.wdproxy.plugin.policy.rule;
 import dev.wdproxy.plugin.policy.group.GroupSource;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.support.identity.Network;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.wdproxy.plugin.policy.rule;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.config.NotEmpty;
 import dev.wdproxy.spi.naming.NamePattern;
+import dev.wdproxy.support.identity.Network;
 import java.util.List;
 import java.util.Set;
 

@@ -1,6 +1,7 @@
 package dev.wdproxy.plugin.policy.rule;
 
 import dev.wdproxy.spi.naming.NamePattern;
+import dev.wdproxy.support.identity.Network;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,0 +1,5 @@
+/** Address ranges and users' groups. */
+@NullMarked
+package dev.wdproxy.support.identity;
+
+import org.jspecify.annotations.NullMarked;

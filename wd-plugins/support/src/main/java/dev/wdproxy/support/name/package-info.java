@@ -1,0 +1,5 @@
+/** Database names with a catalog marker. */
+@NullMarked
+package dev.wdproxy.support.name;
+
+import org.jspecify.annotations.NullMarked;

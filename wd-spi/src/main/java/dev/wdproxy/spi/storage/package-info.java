@@ -1,5 +1,0 @@
-/** Folders in storage, for plugins that judge or touch locations. */
-@NullMarked
-package dev.wdproxy.spi.storage;
-
-import org.jspecify.annotations.NullMarked;
