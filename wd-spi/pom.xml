@@ -12,6 +12,12 @@
   <artifactId>wd-spi</artifactId>
   <description>What a plugin sees, and the table of operations</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <!-- The released interfaces that only the runtime implements. No other type may gain an abstract method. -->
+    <spi.runtime-interfaces>dev.wdproxy.spi.Call,dev.wdproxy.spi.Chain,dev.wdproxy.spi.Message,dev.wdproxy.spi.Metastore,dev.wdproxy.spi.PluginContext,dev.wdproxy.spi.RawStruct,dev.wdproxy.spi.Reply,dev.wdproxy.spi.Snapshot,dev.wdproxy.spi.config.HiveSettings,dev.wdproxy.spi.config.Settings,dev.wdproxy.spi.connect.Endpoint,dev.wdproxy.spi.metrics.Counter,dev.wdproxy.spi.metrics.RuntimeStatus</spi.runtime-interfaces>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hive</groupId>
@@ -35,6 +41,66 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- Fails the build if a plugin that was built for the last release would no longer link or compile. -->
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <oldVersion>
+            <file>
+              <path>${project.basedir}/baseline/wd-spi-fd4419a.jar</path>
+            </file>
+          </oldVersion>
+          <skipHtmlReport>true</skipHtmlReport>
+          <skipMarkdownReport>true</skipMarkdownReport>
+          <skipXmlReport>true</skipXmlReport>
+          <parameter>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+            <onlyModified>true</onlyModified>
+          </parameter>
+        </configuration>
+        <executions>
+          <execution>
+            <id>other-types</id>
+            <phase>package</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+            <configuration>
+              <parameter>
+                <excludes>${spi.runtime-interfaces}</excludes>
+              </parameter>
+            </configuration>
+          </execution>
+          <execution>
+            <id>runtime-interfaces</id>
+            <phase>package</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+            <configuration>
+              <parameter>
+                <includes>${spi.runtime-interfaces}</includes>
+                <overrideCompatibilityChangeParameters>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
+              </parameter>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <id>checks</id>
@@ -53,46 +119,6 @@
                 <arg>-Xdoclint:all,-missing</arg>
               </compilerArgs>
             </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- Compares the SPI with the release that -Dspi.baseline names. From the first one on, put that in .mvn/maven.config. -->
-    <profile>
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>spi.baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <dependency>
-                  <groupId>dev.wdproxy</groupId>
-                  <artifactId>wd-spi</artifactId>
-                  <version>${spi.baseline}</version>
-                </dependency>
-              </oldVersion>
-              <parameter>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <onlyModified>true</onlyModified>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>
