@@ -5,6 +5,7 @@ import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.server.Server;
+import dev.wdproxy.spi.Plugin;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The real runtime on a loopback port, in front of fake metastores. Register it as an instance field, say what it is to
  * serve, and ask for a client: wd starts on first use, and everything is closed after each test. Set it up on one
- * thread; after that any thread may ask for clients, reload and stop. Each client is for one thread.
+ * thread. After that, any thread may ask for clients, reload and stop. Use each client on one thread only.
  *
  * <pre>{@code
  * @RegisterExtension final ProxyExtension proxy = new ProxyExtension().server("write-freeze: {databases: [sales]}");
@@ -26,6 +27,38 @@ public final class ProxyExtension extends ServedFederation<ProxyExtension> {
     private @Nullable Server running;
     private int port;
 
+    // Compiled tests link to these return types, which erasure would otherwise change.
+
+    @Override
+    public ProxyExtension server(String... yaml) {
+        return super.server(yaml);
+    }
+
+    @Override
+    public ProxyExtension plugins(Plugin... installed) {
+        return super.plugins(installed);
+    }
+
+    @Override
+    public ProxyExtension primary(String name, String uris, String... yaml) {
+        return super.primary(name, uris, yaml);
+    }
+
+    @Override
+    public ProxyExtension federated(String name, String uris, String... yaml) {
+        return super.federated(name, uris, yaml);
+    }
+
+    @Override
+    public ProxyExtension variable(String name, String value) {
+        return super.variable(name, value);
+    }
+
+    @Override
+    public ProxyExtension federation(String yaml) {
+        return super.federation(yaml);
+    }
+
     /**
      * Starts wd, unless it is running.
      *
@@ -37,12 +70,26 @@ public final class ProxyExtension extends ServedFederation<ProxyExtension> {
 
     private synchronized Server running() {
         if (running == null) {
-            List<Source> files = List.of(
-                    Source.of("server.yml", this::serverYaml), Source.of("federation.yml", this::federationYaml));
-            running = Server.start(new Sources(files, FREE_PORTS, Map.of(), variables()), installed(), home());
+            running = Server.start(sources(), installed(), home());
             port = running.listen().getPort();
         }
         return running;
+    }
+
+    private Sources sources() {
+        List<Source> files =
+                List.of(Source.of("server.yml", this::serverYaml), Source.of("federation.yml", this::federationYaml));
+        return new Sources(files, FREE_PORTS, Map.of(), variables());
+    }
+
+    /**
+     * Validates the configuration as {@code wd check} does, without starting wd.
+     *
+     * @return the interceptors in the order that a call meets them, such as {@code GUARD write-freeze}
+     * @throws ConfigurationException with every mistake that was found
+     */
+    public List<String> check() {
+        return Proxy.check(sources(), installed(), home()).chain();
     }
 
     /** Applies what has been set since the start, as an edit of the files would. */

@@ -5,12 +5,13 @@ import dev.wdproxy.spi.operation.Action;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.thrift.TBase;
 import org.junit.jupiter.api.Test;
 
 /**
- * What every plugin must do, as tests to inherit. They put the plugin into the real runtime, in front of a metastore
- * that answers everything, and send it generated calls of every method.
+ * Tests that every plugin should pass, for your own test class to inherit. They run the plugin in the real runtime, in
+ * front of a metastore that answers every call, and send it generated calls of every method.
  *
  * <pre>{@code
  * class WriteFreezeContractTest extends PluginContract {
@@ -26,8 +27,10 @@ import org.junit.jupiter.api.Test;
  *
  * <p>In both pieces of YAML, {@code ${home}} is a temporary folder and {@code ${second}} the URI of another metastore.
  *
- * <p>Plugin authors extend it, and JUnit runs it. Hooks are called many times, from any thread; none may return null,
- * and a throw fails the test.
+ * <p>If your plugin fails a check for a good reason, list the check in {@link #waivers}.
+ *
+ * <p>Plugin authors extend it, and JUnit runs it. The methods that you override are called many times, from any thread.
+ * None may return null, and an exception from one fails the test.
  */
 public abstract class PluginContract {
     /** A new instance of the plugin. */
@@ -43,12 +46,12 @@ public abstract class PluginContract {
         return "";
     }
 
-    /** The database that calls aim at. As many name {@code bystander_db.bystander_table}. */
+    /** The database that half of the calls name. The other half name {@code bystander_db.bystander_table}. */
     protected String database() {
         return "sales";
     }
 
-    /** The table that calls aim at. */
+    /** The table that the calls name in {@link #database}. */
     protected String table() {
         return "orders";
     }
@@ -59,8 +62,8 @@ public abstract class PluginContract {
     }
 
     /**
-     * Changes a generated struct, of a call or a reply, so that the plugin has something to act on. It comes with every
-     * field set, and with "x" in each text that is no name.
+     * Changes a generated struct, of a call or a reply, so that the plugin has something to act on. The struct has every
+     * field set. Each string that is not a name is "x".
      */
     protected void prepare(TBase<?, ?> struct) {}
 
@@ -69,12 +72,28 @@ public abstract class PluginContract {
         return List.of(new StandInRouter());
     }
 
-    /** The actions whose variants the plugin means to treat differently, each with the reason. A needless one fails. */
+    /**
+     * The actions whose variants the plugin treats differently on purpose, each with the reason. A needless entry fails
+     * the test. This is narrower than waiving {@link ContractCheck#VARIANTS}.
+     */
     protected Map<Action, String> variantsThatDiffer() {
         return Map.of();
     }
 
-    /** Whether the plugin leaves every call and reply as it is. If it says so, it is held to that. */
+    /**
+     * The checks that the plugin is allowed to fail, each with the reason.
+     *
+     * <pre>{@code
+     * return Map.of(ContractCheck.THREADS, "Java 17's HttpClient cannot be closed");
+     * }</pre>
+     *
+     * <p>A waived check still runs. Its test fails if the plugin passes the check, or if the reason is blank.
+     */
+    protected Map<ContractCheck, String> waivers() {
+        return Map.of();
+    }
+
+    /** True if the plugin leaves every call and reply unchanged. The contract then checks that it does. */
     protected boolean onlyObserves() {
         return false;
     }
@@ -82,56 +101,69 @@ public abstract class PluginContract {
     /** Without this, a mistaken configuration would pass all the other tests. */
     @Test
     public final void actsUnlessItOnlyObserves() {
-        require(ActivityCheck::run);
+        require(ContractCheck.ACTIVITY, ActivityCheck::run);
     }
 
     @Test
     public final void treatsAllVariantsOfAnActionAlike() {
-        require(VariantCheck::run);
+        require(ContractCheck.VARIANTS, VariantCheck::run);
     }
 
     @Test
     public final void treatsAllSpellingsOfANameAlike() {
-        require(SpellingCheck::run);
+        require(ContractCheck.SPELLINGS, SpellingCheck::run);
     }
 
     @Test
     public final void answersConcurrentCallsAsSingleOnes() {
-        require(ConcurrencyCheck::run);
+        require(ContractCheck.CONCURRENCY, ConcurrencyCheck::run);
     }
 
     @Test
     public final void behavesTheSameDuringAndAfterAReload() {
-        require(ReloadCheck::run);
+        require(ContractCheck.RELOAD, ReloadCheck::run);
     }
 
     @Test
     public final void leavesNothingBehindWhenClosed() {
-        require(CloseCheck::run);
+        Findings threads = new Findings(ContractCheck.THREADS, waivers());
+        Findings rest = new Findings(ContractCheck.CLOSE, waivers());
+        run((contract, findings) -> CloseCheck.run(contract, threads, findings), rest);
+        requirePassed(List.of(threads, rest));
+    }
+
+    @Test
+    public final void startsNothingUnderWdCheck() {
+        require(ContractCheck.DRY_RUN, DryRunCheck::run);
     }
 
     @Test
     public final void breaksDownOnNoMethod() {
-        require(BreakdownCheck::run);
+        require(ContractCheck.BREAKDOWN, BreakdownCheck::run);
     }
 
     @Test
     public final void keepsUnknownFields() {
-        require(UnknownFieldCheck::run);
+        require(ContractCheck.UNKNOWN_FIELDS, UnknownFieldCheck::run);
     }
 
     @Test
     public final void usesOnlyWhatAnInstalledPluginCanLoad() {
-        require(LinkageCheck::run);
+        require(ContractCheck.LINKAGE, LinkageCheck::run);
     }
 
-    /** How long a closed plugin's threads and connections get to end. Only a failing test waits it out. */
+    /** How long a closed plugin's threads and connections may take to end. Only a failing test waits that long. */
     Duration grace() {
         return Duration.ofSeconds(15);
     }
 
-    private void require(Check check) {
-        Findings findings = new Findings();
+    private void require(ContractCheck name, Check check) {
+        Findings findings = new Findings(name, waivers());
+        run(check, findings);
+        requirePassed(List.of(findings));
+    }
+
+    private void run(Check check, Findings findings) {
         try {
             check.run(this, findings);
         } catch (RuntimeException e) {
@@ -139,7 +171,18 @@ public abstract class PluginContract {
         } catch (Exception e) {
             throw new IllegalStateException("the check could not be run", e);
         }
-        findings.failIfAny(() -> plugin().name());
+    }
+
+    private void requirePassed(List<Findings> checks) {
+        List<String> failures =
+                checks.stream().flatMap(findings -> findings.failure().stream()).toList();
+        if (!failures.isEmpty()) {
+            Throwable cause = checks.stream()
+                    .flatMap(findings -> Stream.ofNullable(findings.firstCause()))
+                    .findFirst()
+                    .orElse(null);
+            throw new AssertionError("plugin '" + plugin().name() + "'\n" + String.join("\n", failures), cause);
+        }
     }
 
     @FunctionalInterface

@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands between a plugin and its context, to note what it does that shows in no message. */
 final class Watch {
-    private final List<Exception> closeFailures = new CopyOnWriteArrayList<>();
+    private final List<String> closeFailures = new CopyOnWriteArrayList<>();
+    /** Never read. It keeps the plugin's objects alive, so that no garbage collection ends a leaked thread by chance. */
+    @SuppressWarnings("ModifiedButNotUsed")
+    private final List<Object[]> registered = new CopyOnWriteArrayList<>();
+
     private volatile boolean listens;
     private volatile boolean dialled;
 
@@ -30,13 +34,16 @@ final class Watch {
         return dialled;
     }
 
-    List<Exception> closeFailures() {
+    List<String> closeFailures() {
         return List.copyOf(closeFailures);
     }
 
     Plugin over(Plugin plugin) {
         return withContext(plugin, (context, method, arguments) -> {
             int last = arguments.length - 1;
+            if (method.getReturnType() == void.class) {
+                registered.add(arguments);
+            }
             if (last >= 0 && arguments[0] instanceof Stage) {
                 listens = true;
             } else if (last >= 0 && arguments[last] instanceof Dialer dialer) {
@@ -79,7 +86,7 @@ final class Watch {
             try {
                 hook.close();
             } catch (Exception e) {
-                closeFailures.add(e);
+                closeFailures.add("throws from a close hook: " + e);
                 throw e;
             }
         };
