@@ -13,6 +13,10 @@
   <artifactId>wd-fakes</artifactId>
   <description>Fake metastores, Glue and S3 on real sockets</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
