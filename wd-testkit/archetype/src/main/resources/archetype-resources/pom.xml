@@ -32,6 +32,13 @@
       <version>${wd.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- The router, for tests with more than one metastore. -->
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-database-resolver</artifactId>
+      <version>${wd.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Add your own libraries here. They are copied into the folder. -->
   </dependencies>
 
@@ -77,6 +84,10 @@
         <configuration>
           <outputDirectory>${plugin.folder}</outputDirectory>
           <archive>
+            <manifest>
+              <!-- Implementation-Version, which "wd plugins" shows. -->
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
             <manifestEntries>
               <Wd-Version>${wd.version}</Wd-Version>
             </manifestEntries>

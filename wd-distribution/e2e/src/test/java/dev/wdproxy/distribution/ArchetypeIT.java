@@ -14,14 +14,12 @@ import dev.wdproxy.testkit.fake.FakeMetastore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -66,6 +64,7 @@ class ArchetypeIT {
 
         assertThat(log)
                 .containsPattern("Tests run: [1-9].*Skipped: 0.* in com.example.WriteFreezeTest")
+                .containsPattern("Tests run: [1-9].*Skipped: 0.* in com.example.TwoMetastoresTest")
                 .containsPattern("Tests run: [1-9].* in com.example.WriteFreezeContractTest");
         assertThat(built.toFile().list())
                 .containsExactlyInAnyOrder("write-freeze-1.0-SNAPSHOT.jar", "jcl-over-slf4j-2.0.20.jar");
@@ -77,7 +76,17 @@ class ArchetypeIT {
 
         Installation installation = Installation.unpack(folder.resolve("opt"));
         Files.move(built, installation.home().resolve("plugins/write-freeze"));
+        assertThat(listPlugins(installation)).contains("write-freeze 1.0-SNAPSHOT");
         assertThatSalesIsFrozen(installation);
+    }
+
+    private List<String> listPlugins(Installation installation) throws Exception {
+        ProcessBuilder command =
+                new ProcessBuilder(installation.home().resolve("bin/wd").toString(), "plugins");
+        command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        Path listed = folder.resolve("plugins.log");
+        Child.run("wd plugins", command, listed);
+        return Files.readAllLines(listed);
     }
 
     private void assertThatSalesIsFrozen(Installation installation) throws Exception {
@@ -109,35 +118,35 @@ class ArchetypeIT {
 
     /** Stands in for the tutorial's "mvn install". Maven looks no further for what its local repository has. */
     private static void stageThisBuild() throws IOException {
-        Path group = Folders.recreate(REPOSITORY.resolve("dev/wdproxy"));
-        Map<String, String> modules = new HashMap<>(Map.of(
-                "wd-parent",
-                ".",
-                "wd-spi",
-                "wd-spi",
-                "wd-runtime-parent",
-                "wd-runtime",
-                "wd-runtime",
-                "wd-runtime/kernel",
-                "wd-plugin-support",
-                "wd-plugins/support",
-                "wd-fakes",
-                "wd-testkit/fakes",
-                "wd-testkit",
-                "wd-testkit",
-                "wd-plugin-archetype",
-                "wd-testkit/archetype"));
-        Stream.of("wire", "config", "backend", "locations", "server")
-                .forEach(part -> modules.put("wd-" + part, "wd-runtime/" + part));
-        for (String artifact : modules.keySet()) {
-            Path module = ROOT.resolve(modules.get(artifact));
-            Path staged = Files.createDirectories(group.resolve(artifact).resolve(Build.version()));
-            String name = artifact + "-" + Build.version();
-            Files.copy(module.resolve("pom.xml"), staged.resolve(name + ".pom"));
-            if (!artifact.endsWith("-parent")) {
-                Files.copy(module.resolve("target").resolve(name + ".jar"), staged.resolve(name + ".jar"));
+        stage(ROOT, Folders.recreate(REPOSITORY.resolve("dev/wdproxy")));
+    }
+
+    /** Copies the POM of a module and of those under it, with each jar that has been built. */
+    private static void stage(Path module, Path group) throws IOException {
+        String pom = Files.readString(module.resolve("pom.xml"));
+        String artifact = elements(pom.replaceFirst("(?s)<parent>.*?</parent>", ""), "artifactId")
+                .get(0);
+        Path staged = Files.createDirectories(group.resolve(artifact).resolve(Build.version()));
+        String name = artifact + "-" + Build.version();
+        Files.writeString(staged.resolve(name + ".pom"), pom);
+        // A plugin's jar is built into its folder.
+        for (String output : List.of("target", "target/plugins/" + module.getFileName())) {
+            Path jar = module.resolve(output).resolve(name + ".jar");
+            if (Files.exists(jar)) {
+                Files.copy(jar, staged.resolve(name + ".jar"), StandardCopyOption.REPLACE_EXISTING);
             }
         }
+        for (String child : elements(pom, "module")) {
+            stage(module.resolve(child), group);
+        }
+    }
+
+    private static List<String> elements(String xml, String tag) {
+        return Pattern.compile("<" + tag + ">(.*?)</")
+                .matcher(xml)
+                .results()
+                .map(element -> element.group(1))
+                .toList();
     }
 
     private Path generate() throws Exception {
