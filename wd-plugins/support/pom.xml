@@ -14,6 +14,10 @@
   <artifactId>wd-plugin-support</artifactId>
   <description>Logic that several plugins share. It is copied into their folders</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
