@@ -45,6 +45,21 @@ class TutorialTest {
         }
     }
 
+    @Test
+    void theDependencyForTwoMetastoresIsTheOneInTheGeneratedPom() throws IOException {
+        String dependency = Pattern.compile("```xml\n(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(PAGE))
+                .results()
+                .map(block -> block.group(1))
+                .filter(xml -> xml.contains("wd-database-resolver"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(Path.of("src/main/resources/archetype-resources/pom.xml"))
+                .content()
+                .contains(indented(dependency, 4));
+    }
+
     private static List<MatchResult> blocks() throws IOException {
         return BLOCK.matcher(Files.readString(PAGE)).results().toList();
     }
