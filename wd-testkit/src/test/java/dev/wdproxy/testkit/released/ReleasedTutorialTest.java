@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import com.facebook.fb303.FacebookService;
-import dev.wdproxy.runtime.plugin.PluginLoader;
+import dev.wdproxy.runtime.loader.PluginLoader;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;

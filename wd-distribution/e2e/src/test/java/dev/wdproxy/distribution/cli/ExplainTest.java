@@ -8,7 +8,7 @@ import dev.wdproxy.distribution.cli.Shell.Outcome;
 import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
-import dev.wdproxy.runtime.plugin.PluginLoader;
+import dev.wdproxy.runtime.loader.PluginLoader;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import dev.wdproxy.testkit.fake.ReceivedCall;

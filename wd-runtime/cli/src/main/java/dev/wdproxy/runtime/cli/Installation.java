@@ -6,7 +6,7 @@ import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
-import dev.wdproxy.runtime.plugin.PluginLoader;
+import dev.wdproxy.runtime.loader.PluginLoader;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.naming.Names;
 import java.nio.file.Path;

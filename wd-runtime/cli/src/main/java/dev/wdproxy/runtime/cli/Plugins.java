@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.cli;
 import dev.wdproxy.runtime.DryRun;
 import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.DeclaredKey;
-import dev.wdproxy.runtime.plugin.PluginLoader;
+import dev.wdproxy.runtime.loader.PluginLoader;
 import dev.wdproxy.spi.Plugin;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
-package dev.wdproxy.runtime.plugin;
+package dev.wdproxy.runtime.loader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.wdproxy.runtime.KernelExtension;
+import dev.wdproxy.runtime.server.ServerExtension;
 import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Plugin;
@@ -48,7 +48,7 @@ class PluginFoldersTest {
             });""";
 
     @RegisterExtension
-    final KernelExtension proxy = new KernelExtension();
+    final ServerExtension proxy = new ServerExtension();
 
     final FakeMetastore primary = proxy.primary("a", FakeMetastore.builder());
 

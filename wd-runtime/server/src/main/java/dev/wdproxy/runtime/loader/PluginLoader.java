@@ -1,5 +1,6 @@
-package dev.wdproxy.runtime.plugin;
+package dev.wdproxy.runtime.loader;
 
+import dev.wdproxy.runtime.plugin.PluginClassLoader;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.naming.Names;

@@ -1,4 +1,4 @@
-package dev.wdproxy.runtime.plugin;
+package dev.wdproxy.runtime.loader;
 
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.spi.Plugin;
