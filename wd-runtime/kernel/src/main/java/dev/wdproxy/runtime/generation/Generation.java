@@ -35,7 +35,7 @@ import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All that one reading of the configuration brings to life: the chain, its backends, and the plugins' resources. */
+/** The chain, the backends and the plugins' resources that were built from one version of the configuration. */
 public final class Generation implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Generation.class);
     private static final Duration SWEEP_PAUSE = Duration.ofMillis(250);
@@ -81,7 +81,7 @@ public final class Generation implements AutoCloseable {
         }
     }
 
-    /** Tells the plugins that asked to hear of it. */
+    /** Passes a rejected message to the plugins' rejection observers. */
     public void report(Rejection rejection) {
         for (Function<Rejection, Registry.Hook> observer : registry.rejectionHooks) {
             Registry.Hook hook = observer.apply(rejection);
@@ -89,7 +89,7 @@ public final class Generation implements AutoCloseable {
                 hook.run();
             } catch (Exception | LinkageError e) {
                 LOG.error(
-                        "Plugin '{}' broke down on hearing of a rejected call",
+                        "Plugin '{}' failed while observing a rejected call",
                         hook.owner().name(),
                         e);
             }
@@ -145,12 +145,12 @@ public final class Generation implements AutoCloseable {
         return Set.copyOf(registry.writePolicies);
     }
 
-    /** Whether a plugin gives rights by user. */
+    /** Whether a plugin has registered a user check, which shows that access depends on the user. */
     public boolean checksUsers() {
         return registry.publications.has(Publications.USER_CHECKS);
     }
 
-    /** By plugin, in plugin order. */
+    /** The services that plugins have registered, by plugin name, in plugin order. */
     public Map<String, ServiceRegistration> services() {
         return registry.services;
     }

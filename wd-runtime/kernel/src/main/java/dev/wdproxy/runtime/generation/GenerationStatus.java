@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 
-/** Reads the figures of one chain and of the process. */
+/** The status that plugins see: that of their own generation, and of the process. */
 record GenerationStatus(Registry registry, SpillSpace spill, ProcessStatus process, ExecutorService workers)
         implements RuntimeStatus {
     @Override

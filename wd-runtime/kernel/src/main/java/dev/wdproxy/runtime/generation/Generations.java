@@ -27,7 +27,7 @@ public final class Generations implements AutoCloseable {
         return with(generation -> generation.pipeline().run(call));
     }
 
-    /** What the current generation asks of clients besides Thrift. */
+    /** The transport layers, such as TLS, that the current generation requires of clients. */
     public String terms() {
         InUse used = current.get();
         return used == null ? "" : used.generation().transports().terms();
@@ -38,7 +38,7 @@ public final class Generations implements AutoCloseable {
         return Optional.ofNullable(current.get()).map(InUse::generation);
     }
 
-    /** Lends the current generation, which stays open until the task returns. */
+    /** Runs a task on the current generation, which is not closed before the task returns. */
     public <T> T with(Mapper<Generation, T> task) throws TException {
         InUse used = acquire();
         try {
@@ -54,7 +54,7 @@ public final class Generations implements AutoCloseable {
             if (used == null) {
                 throw new ProxyException("wd has stopped");
             }
-            // One that is retired has a successor by now.
+            // If it was retired meanwhile, the next round finds its successor.
             if (used.leases().acquire()) {
                 return used;
             }

@@ -4,13 +4,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
- * Counts who is using something, and closes it once it is retired and unused. Every call takes a lease, so threads
- * count apart: one number for all would move between the cores' caches twice a call.
+ * Counts the users of a resource, and closes it once it is retired and unused. Every call updates the count, so it is
+ * striped by thread: a single counter would bounce between the cores' caches.
  */
 final class ReferenceCount {
     private static final int STRIPES = 64;
 
-    /** Integers to a cache line. */
+    /** The number of integers in a cache line. */
     private static final int SPACING = 16;
 
     private final AtomicIntegerArray counts = new AtomicIntegerArray(STRIPES * SPACING);
@@ -22,7 +22,7 @@ final class ReferenceCount {
         this.close = close;
     }
 
-    /** False once it is retired. If true, the same thread must {@link #release}. */
+    /** Adds a user, or returns false if the resource is retired. After true, the same thread must {@link #release}. */
     boolean acquire() {
         counts.incrementAndGet(stripe());
         if (retired) {
@@ -44,7 +44,7 @@ final class ReferenceCount {
         closeIfUnused();
     }
 
-    /** No lease begins after retirement, so the stripes need not be read at one instant. */
+    /** No user is added after retirement, so the stripes need not be read atomically. */
     private void closeIfUnused() {
         for (int i = 0; i < STRIPES; i++) {
             if (counts.get(i * SPACING) != 0) {

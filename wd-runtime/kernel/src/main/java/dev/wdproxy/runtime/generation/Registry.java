@@ -66,7 +66,7 @@ final class Registry {
     /** Each metastore that a plugin dials or answers for, with that plugin's name. */
     final Set<List<Object>> reachedThrough = new HashSet<>();
 
-    /** Where those plugins say that a metastore is, by plugin. */
+    /** What each plugin passed to {@code leadsTo} for a metastore. */
     final Map<Metastore, Map<String, String>> places = new HashMap<>();
 
     /** The provided endpoints that no plugin has asked for. */
@@ -147,7 +147,7 @@ final class Registry {
         return found;
     }
 
-    /** A metastore's main endpoint, once every plugin is configured. What does not fit together is rejected. */
+    /** Picks a metastore's main endpoint once every plugin is configured, and rejects settings that conflict. */
     Optional<Backend> settleEndpoints(MetastoreEntry metastore) {
         Section section = metastore.section();
         Optional<ProvidedBackend> main = takeProvided(metastore, Endpoint.MAIN);
@@ -177,7 +177,7 @@ final class Registry {
         return Optional.of(main.get());
     }
 
-    /** Its layers are looked up late, since the plugins that add them may be configured after this. */
+    /** Creates a Thrift backend. Its layers are looked up on first use, since later plugins may add some. */
     Backend backend(MetastoreEntry metastore, String name, MetastoreUris uris, BackendFactory factory) {
         return factory.thrift(
                 metastore, name, uris, () -> transports.toward(metastore, reachedAsWd.contains(metastore)));
@@ -202,13 +202,13 @@ final class Registry {
         return false;
     }
 
-    /** Where one endpoint is. */
+    /** The addresses of one endpoint. */
     record Servers(MetastoreEntry metastore, String name, MetastoreUris uris) {}
 
     /** Something that a plugin has registered. */
     record Owned<T>(Link.Owner owner, T code) {}
 
-    /** Some of a plugin's code that runs outside any call. */
+    /** A plugin's code that runs outside any call, with the plugin's context class loader. */
     record Hook(Link.Owner owner, Task code) implements Task {
         @Override
         public void run() throws Exception {

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Objects that outlive a chain for as long as the next one asks for them too. */
+/** The objects that plugins keep across reloads. Each is closed when no open generation uses it any more. */
 public final class RetainedObjects {
     private final Map<Key, Held> objects = new HashMap<>();
 

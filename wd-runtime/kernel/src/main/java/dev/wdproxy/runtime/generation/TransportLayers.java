@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What the plugins of one chain have put between sockets and Thrift, on either side. */
+/** The dialers and transport layers, such as TLS, that plugins have registered for clients and metastores. */
 public final class TransportLayers {
     private static final Dialer TCP = new TcpDialer();
 
@@ -29,7 +29,7 @@ public final class TransportLayers {
     private final Set<String> owners = new HashSet<>();
     private String allTerms = "";
 
-    /** Returns the terms of the layer that was there before. */
+    /** Adds a layer to the Thrift port. If the level already had one, returns that layer's terms. */
     Optional<String> add(Link.Owner owner, Level level, String layerTerms, ClientLayer layer) {
         owners.add(owner.name());
         clientLayers.put(level, below -> {
@@ -43,7 +43,7 @@ public final class TransportLayers {
         return other;
     }
 
-    /** Returns false if there was one at that level. */
+    /** Adds a layer to a metastore's connections. Returns false if the level already had one. */
     boolean add(Link.Owner owner, Metastore metastore, Level level, MetastoreLayer layer) {
         owners.add(owner.name());
         return metastoreLayers
@@ -63,7 +63,7 @@ public final class TransportLayers {
                 asWd);
     }
 
-    /** What clients must speak besides Thrift; empty if nothing. */
+    /** A description of the Thrift port's layers; empty if it has none. */
     public String terms() {
         return allTerms;
     }

@@ -1,4 +1,4 @@
-/** One reading of the configuration brought to life: what the plugins register, and the chain that is built of it. */
+/** A generation is all that wd builds from one version of the configuration. Each reload makes a new one. */
 @NullMarked
 package dev.wdproxy.runtime.generation;
 

@@ -5,7 +5,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
 
-/** Shows a plugin the JDK, the few packages that it shares with the runtime, and its own folder. */
+/** Loads a plugin's classes from the JDK, the few packages that it shares with the runtime, and its own folder. */
 public final class PluginClassLoader extends URLClassLoader {
     private static final List<String> SHARED = List.of(
             "dev.wdproxy.spi.",
@@ -18,7 +18,7 @@ public final class PluginClassLoader extends URLClassLoader {
         registerAsParallelCapable();
     }
 
-    PluginClassLoader(String name, List<URL> jars) {
+    public PluginClassLoader(String name, List<URL> jars) {
         super(name, jars.toArray(URL[]::new), getPlatformClassLoader());
     }
 

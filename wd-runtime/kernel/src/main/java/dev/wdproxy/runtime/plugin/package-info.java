@@ -1,4 +1,4 @@
-/** Finding, loading and ordering plugins. */
+/** The order of plugins, and the class loader that keeps them apart. */
 @NullMarked
 package dev.wdproxy.runtime.plugin;
 

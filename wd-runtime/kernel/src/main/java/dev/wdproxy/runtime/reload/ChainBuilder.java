@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The one way from the files to a chain, for the start, for every reload, and for the commands that only look. */
+/** Builds a chain from the configuration files: at the start, at each reload, and for commands such as {@code check}. */
 public final class ChainBuilder {
     private final Sources sources;
     private final List<Plugin> plugins;
@@ -30,15 +30,15 @@ public final class ChainBuilder {
         this.factory = factory;
     }
 
-    /** The sources as they are now. */
+    /** Reads the files. */
     public List<SourceText> read() {
         return sources.files().stream().map(SourceText::of).toList();
     }
 
     /**
-     * A chain that is configured and not started. The caller closes it.
+     * Builds a chain that is configured but not started. The caller closes it.
      *
-     * @param changes gets the names of the files' metastores, and says what the admin API has done to them
+     * @param changes given the names of the metastores in the files, returns the admin API's changes
      * @throws ConfigurationException with every mistake that was found
      */
     public Built configure(List<SourceText> files, Function<Set<String>, FederationChanges> changes) {
@@ -54,7 +54,7 @@ public final class ChainBuilder {
     public record Built(
             Generation generation, Snapshot snapshot, Set<String> namesInFiles, FederationChanges changes) {}
 
-    /** Most plugins refuse things or wait for their keys, so that enabling them allows no more. */
+    /** Finds the edits of {@code disabled-plugins} that allow more. Enabling most plugins does not. */
     private record Enabled(
             Set<String> disabled,
             Set<String> serving,

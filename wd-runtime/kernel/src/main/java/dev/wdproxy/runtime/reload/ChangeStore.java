@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps what the admin API has changed, until the files have caught up with it. For one thread at a time. */
+/** Stores the admin API's changes to the federation, until the files contain them too. Not thread-safe. */
 public final class ChangeStore {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeStore.class);
 
@@ -25,18 +25,18 @@ public final class ChangeStore {
     private final StateBackend state;
     private final boolean isDurable;
     private Optional<String> inMemory = Optional.empty();
-    private Optional<String> inEffect = Optional.empty();
+    private Optional<String> lastTried = Optional.empty();
     private Set<String> namesInFiles = Set.of();
-    private Set<String> namesBeforeACut = Set.of();
-    private long forgetAt = Watchdog.NEVER;
+    private Set<String> namesBeforeTruncation = Set.of();
+    private long pruneAt = Watchdog.NEVER;
 
-    /** If it is not durable, changes last as long as the process. */
+    /** Without {@code isDurable}, changes are kept in memory only. */
     public ChangeStore(StateBackend state, boolean isDurable) {
         this.state = state;
         this.isDurable = isDurable;
     }
 
-    /** The changes that are stored now, less those that files with these metastores have caught up with. */
+    /** The stored changes that files with these metastores do not contain yet. */
     public FederationChanges pending(Set<String> inFiles) {
         return read().pending(inFiles);
     }
@@ -45,7 +45,7 @@ public final class ChangeStore {
         return new Stored(isDurable ? store().get(StoredChanges.KEY) : inMemory);
     }
 
-    /** As {@link #read}, with what other replicas have stored a moment ago. */
+    /** As {@link #read}, but first fetches other replicas' latest changes. */
     Stored readLatest() throws IOException {
         if (isDurable) {
             store().refresh();
@@ -54,45 +54,46 @@ public final class ChangeStore {
     }
 
     /** Whether another replica has stored something that has not been tried here. */
-    boolean isAhead() {
-        return !read().text().equals(inEffect);
+    boolean hasUntriedChanges() {
+        return !read().text().equals(lastTried);
     }
 
     void markTried(Stored stored) {
-        inEffect = stored.text();
+        lastTried = stored.text();
     }
 
     /**
-     * After an edit of the files has been applied on top of these changes.
+     * Records that an edit of the files was applied together with these changes, and schedules their pruning.
      *
-     * @param beforeACut names that the files may lack only for now, so that their deletions are still needed
+     * @param beforeTruncation metastores that may be missing only because a file is truncated; their deletions stay
      */
-    void filesApplied(Stored stored, Set<String> inFiles, Set<String> beforeACut) {
-        namesBeforeACut = beforeACut;
+    void filesApplied(Stored stored, Set<String> inFiles, Set<String> beforeTruncation) {
+        namesBeforeTruncation = beforeTruncation;
         markTried(stored);
         namesInFiles = inFiles;
-        // Replicas that have yet to get the edit still need the changes that it makes needless here.
+        // Replicas that do not have the edited files yet still need the stored changes.
         boolean isShared = isDurable && !(state instanceof StateFile);
-        forgetAt = Watchdog.now() + (isShared ? ROLLOUT.toNanos() : 0);
-        forgetIfDue();
+        pruneAt = Watchdog.now() + (isShared ? ROLLOUT.toNanos() : 0);
+        pruneIfDue();
     }
 
     /** Whether the last edit may still be on its way to other replicas. */
     boolean isRollingOut() {
-        return forgetAt != Watchdog.NEVER;
+        return pruneAt != Watchdog.NEVER;
     }
 
-    void forgetIfDue() {
-        if (Watchdog.now() >= forgetAt) {
-            forgetWhatTheFilesHave();
+    void pruneIfDue() {
+        if (Watchdog.now() >= pruneAt) {
+            prune();
         }
     }
 
-    void forgetWhatTheFilesHave() {
-        forgetAt = Watchdog.NEVER;
-        Stored stored = new Stored(inEffect);
+    /** Deletes the stored changes that the files contain. */
+    void prune() {
+        pruneAt = Watchdog.NEVER;
+        Stored stored = new Stored(lastTried);
         try {
-            if (inEffect.isPresent()) {
+            if (lastTried.isPresent()) {
                 boolean unused = replace(stored, stored.pending(namesInFiles));
             }
         } catch (IOException e) {
@@ -103,7 +104,7 @@ public final class ChangeStore {
     /** Returns false if another replica has changed the store meanwhile. */
     boolean replace(Stored stored, FederationChanges changes) throws IOException {
         Set<String> removed =
-                Sets.union(changes.removed(), Sets.intersection(stored.all().removed(), namesBeforeACut));
+                Sets.union(changes.removed(), Sets.intersection(stored.all().removed(), namesBeforeTruncation));
         Optional<String> next = Optional.of(new FederationChanges(changes.added(), removed))
                 .filter(any -> !any.equals(FederationChanges.NONE))
                 .map(StoredChanges::write);
@@ -113,7 +114,7 @@ public final class ChangeStore {
                 && !store().compareAndSet(StoredChanges.KEY, stored.text().orElse(null), next.orElse(null))) {
             return false;
         }
-        inEffect = next;
+        lastTried = next;
         return true;
     }
 
@@ -127,7 +128,7 @@ public final class ChangeStore {
             return text.map(StoredChanges::read).orElse(FederationChanges.NONE);
         }
 
-        /** Once the file has caught up with a change, the file rules again. */
+        /** Leaves out the changes that the files contain, so that later edits of those entries take effect. */
         FederationChanges pending(Set<String> inFiles) {
             FederationChanges all = all();
             Set<String> removed =

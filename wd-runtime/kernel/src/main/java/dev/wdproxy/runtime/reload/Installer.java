@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Swaps in a started chain, and tells the operator what is different now. One thread installs at a time. */
+/** Installs a started chain, updates the services, and logs what the operator should know. Not thread-safe. */
 public final class Installer {
     private static final Logger LOG = LoggerFactory.getLogger(Installer.class);
 
@@ -35,7 +35,7 @@ public final class Installer {
         this.services = services;
     }
 
-    /** That of the chain in effect, since to revoke a token must not take a restart. */
+    /** The admin token of the installed chain, so that revoking a token needs no restart. */
     public Optional<Secret> adminToken() {
         return adminToken;
     }

@@ -35,12 +35,13 @@ public final class Reloader {
     /**
      * Swaps in a chain made from these files.
      *
-     * @return a line for each changed key that needs a restart
-     * @throws ConfigurationException if they are mistaken, or may allow more by accident; nothing has changed then
+     * @return a line for each changed key that needs a restart, and for each service that failed to start
+     * @throws ConfigurationException if they have mistakes, or may allow more by accident; the old chain then stays
      */
     public synchronized List<String> reload(List<SourceText> edited) {
-        // Due or not, and again in case the store was down: this edit must not bring back what the last made needless.
-        store.forgetWhatTheFilesHave();
+        // Always prune first, in case the last pruning is not due yet or failed because the store was down.
+        // Otherwise this edit could revive a stored change that the previous edit had made obsolete.
+        store.prune();
         Stored stored = store.read();
         Built next = builder.configure(edited, stored::pending);
         try {
@@ -60,11 +61,11 @@ public final class Reloader {
     }
 
     public synchronized boolean isBehindTheStore() {
-        store.forgetIfDue();
-        return store.isAhead();
+        store.pruneIfDue();
+        return store.hasUntriedChanges();
     }
 
-    /** Applies what another replica has stored. A change that is mistaken here is tried only once. */
+    /** Applies what another replica has stored. A change that is invalid here is tried only once. */
     public synchronized List<String> followTheStore() {
         Stored stored = store.read();
         store.markTried(stored);
@@ -74,11 +75,11 @@ public final class Reloader {
     }
 
     /**
-     * Swaps in a chain with other changes, once they have proved valid and are stored. They need no mark: a request
-     * arrives whole or not at all.
+     * Validates a change from the admin API, stores it, and installs the new chain. Unlike a file, a request cannot be
+     * truncated, so it is not checked for accidental deletions.
      *
-     * @param edit gets the changes so far, and the names in the files; again, if another replica came first
-     * @throws ConfigurationException if the result is mistaken; nothing has changed then
+     * @param edit gets the changes so far and the names in the files. It runs again if another replica stored first
+     * @throws ConfigurationException if the result has mistakes; the old chain then stays
      */
     public synchronized void change(BiFunction<FederationChanges, Set<String>, FederationChanges> edit) {
         try {
@@ -101,7 +102,7 @@ public final class Reloader {
         next.generation().start();
         boolean kept = false;
         try {
-            // While an edit is on its way, other replicas need the changes that these files have caught up with.
+            // While an edit of the files rolls out, other replicas still need the changes that it contains.
             kept = store.replace(
                     stored, store.isRollingOut() ? edit.apply(stored.all(), next.namesInFiles()) : next.changes());
         } finally {

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The values of the keys that only a start reads. */
+/** The values of the keys that are read only at the start. */
 record RestartKeys(Map<String, Object> values) {
     private static final Set<String> OF_THE_RUNTIME = Stream.concat(
                     Stream.of(
@@ -33,7 +33,7 @@ record RestartKeys(Map<String, Object> values) {
             .filter(key -> !key.equals("admin-token"))
             .collect(Collectors.toUnmodifiableSet());
 
-    /** Once the plugins have asked for their keys. */
+    /** Collects them from a generation whose plugins are configured. */
     static RestartKeys of(Generation generation, List<Plugin> plugins) {
         Section root = generation.serverSection();
         Set<String> providers = plugins.stream()

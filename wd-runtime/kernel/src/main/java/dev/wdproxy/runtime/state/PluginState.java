@@ -18,7 +18,7 @@ public final class PluginState {
         return new RedactingStateStore(plugin, backend.namespace(plugin));
     }
 
-    /** Checks until it has succeeded once: a later outage of the store should not hold up edits of the files. */
+    /** Throws unless the store is writable. After one success it no longer checks, so an outage blocks no reload. */
     public void requireWritable() {
         if (!provedWritable) {
             try {

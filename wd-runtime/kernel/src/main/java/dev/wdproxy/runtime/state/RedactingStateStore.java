@@ -12,16 +12,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A plugin's part of the store. A failure's own words may name an address, a user or a file, so they go to the log, and
- * the plugin has nothing that it could pass on to a client.
+ * A plugin's namespace in the store. The store's error messages may name an address, a user or a file, so they are only
+ * logged. The plugin gets a generic message, which is safe to pass on to a client.
  */
 public final class RedactingStateStore implements StateStore {
     private static final Logger LOG = LoggerFactory.getLogger(RedactingStateStore.class);
 
     private final String plugin;
     private final StateStore store;
-    private final AtomicReference<String> lastOfChanges = new AtomicReference<>("");
-    private final AtomicReference<String> lastOfReads = new AtomicReference<>("");
+    private final AtomicReference<String> lastChangeFailure = new AtomicReference<>("");
+    private final AtomicReference<String> lastReadFailure = new AtomicReference<>("");
 
     public RedactingStateStore(String plugin, StateStore store) {
         this.plugin = plugin;
@@ -43,10 +43,10 @@ public final class RedactingStateStore implements StateStore {
             throws StateStoreException {
         try {
             boolean matched = store.compareAndSet(key, expected, value);
-            lastOfChanges.set("");
+            lastChangeFailure.set("");
             return matched;
         } catch (IOException e) {
-            logIfNew("change", lastOfChanges, e);
+            logIfNew("change", lastChangeFailure, e);
             throw e instanceof UnconfirmedChangeException
                     ? new UnconfirmedChangeException("the state store did not confirm the change, which may yet hold")
                     : new StateStoreException("the state store failed, so nothing has changed");
@@ -57,14 +57,14 @@ public final class RedactingStateStore implements StateStore {
     public void refresh() throws StateStoreException {
         try {
             store.refresh();
-            lastOfReads.set("");
+            lastReadFailure.set("");
         } catch (IOException e) {
-            logIfNew("read", lastOfReads, e);
+            logIfNew("read", lastReadFailure, e);
             throw new StateStoreException("the state store cannot be read");
         }
     }
 
-    /** Clients can cause any number of failures during an outage. */
+    /** Skips repeats, since clients can cause any number of failures during an outage. */
     private void logIfNew(String verb, AtomicReference<String> last, IOException failure) {
         String detail = failure.toString();
         if (!detail.equals(last.getAndSet(detail))) {

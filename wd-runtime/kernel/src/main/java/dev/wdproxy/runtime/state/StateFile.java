@@ -45,8 +45,8 @@ public final class StateFile implements StateBackend {
     static final int FORMAT = 1;
 
     /**
-     * A file lock keeps out other processes, but cannot be held twice within one. This one is fair, so a run of changes,
-     * such as a sweep of expired tokens, lets others in between.
+     * A file lock keeps out other processes, but not other threads. This lock is fair, so a long series of changes,
+     * such as deleting expired tokens, does not starve other writers.
      */
     private static final Lock IN_PROCESS = new ReentrantLock(true);
 
@@ -72,12 +72,12 @@ public final class StateFile implements StateBackend {
         file = directory.resolve("state.json");
     }
 
-    /** One part of the store. A file that cannot be read whole is a {@link ConfigurationException}. */
+    /** One namespace of the store. Throws {@link ConfigurationException} if the file is unreadable or damaged. */
     @Override
     public StateStore namespace(String name) {
         try {
             if (contents == null) {
-                catchUp();
+                readIfChanged();
             }
         } catch (IOException e) {
             throw new ConfigurationException(file + ": " + e.getMessage());
@@ -85,7 +85,7 @@ public final class StateFile implements StateBackend {
         return new Namespace(name);
     }
 
-    /** The file is read on first use, and no other process is followed. */
+    /** Does nothing: the file is read on first use, and is not watched. */
     @Override
     public void open() {}
 
@@ -106,7 +106,7 @@ public final class StateFile implements StateBackend {
         return file;
     }
 
-    /** {@link Files#exists} is false too in a folder that this user may not enter. */
+    /** Unlike {@link Files#exists}, this tells a missing file from a folder that this user may not enter. */
     boolean exists() throws IOException {
         try {
             file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
@@ -119,10 +119,10 @@ public final class StateFile implements StateBackend {
     }
 
     Map<String, Map<String, String>> read() throws IOException {
-        return Map.copyOf(catchUp().namespaces());
+        return Map.copyOf(readIfChanged().namespaces());
     }
 
-    private Contents catchUp() throws IOException {
+    private Contents readIfChanged() throws IOException {
         IN_PROCESS.lock();
         try {
             Contents now = contents;
@@ -171,7 +171,7 @@ public final class StateFile implements StateBackend {
         IN_PROCESS.lock();
         try (FileChannel lock = FileChannel.open(directory.resolve("state.lock"), CREATE, WRITE)) {
             lock.lock();
-            Contents before = catchUp();
+            Contents before = readIfChanged();
             ImmutableSortedMap<String, String> entries = before.of(namespace);
             boolean matches = Objects.equals(entries.get(key), expected);
             if (matches && !Objects.equals(expected, value)) {
@@ -234,7 +234,7 @@ public final class StateFile implements StateBackend {
         return new Contents(all, hash);
     }
 
-    /** Loaded only if there is a file: Jackson is a good part of a start. */
+    /** Created on first use, since an ObjectMapper slows the start. */
     private static final class Json {
         static final ObjectMapper MAPPER = new ObjectMapper();
     }
@@ -267,7 +267,7 @@ public final class StateFile implements StateBackend {
 
         @Override
         public void refresh() throws IOException {
-            catchUp();
+            readIfChanged();
         }
     }
 }

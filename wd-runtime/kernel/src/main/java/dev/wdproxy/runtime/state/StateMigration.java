@@ -13,15 +13,15 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes what the state file holds along to the store that a plugin provides, so that the switch loses nothing. */
+/** Copies the state file into the store that a plugin provides, so that switching stores loses nothing. */
 public final class StateMigration {
     private static final Logger LOG = LoggerFactory.getLogger(StateMigration.class);
 
     private StateMigration() {}
 
     /**
-     * Does nothing unless there is such a store and a file. The file is renamed last, so a move that is cut short is
-     * taken up again, and one that is complete does not bring back what has been deleted since.
+     * Does nothing unless there is such a store and a file. The file is renamed last, so an interrupted migration is
+     * repeated, and a finished one never restores entries that were deleted afterwards.
      */
     public static void run(Path directory, StateBackend target) {
         StateFile source = new StateFile(directory);

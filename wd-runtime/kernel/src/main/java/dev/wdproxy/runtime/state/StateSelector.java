@@ -15,7 +15,7 @@ import java.util.TreeMap;
 public final class StateSelector {
     private StateSelector() {}
 
-    /** The one that a plugin provides, or else the file. */
+    /** The store that a plugin provides, or else the state file. */
     public static StateBackend of(List<Plugin> plugins, Section root, ServerSettings settings, Path home) {
         Map<String, StateBackend> provided = new TreeMap<>();
         for (Plugin plugin : plugins) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What status polls have found, by the name of the metastore. It outlives reloads, and reading it never waits. */
+/** The results of status polls, by metastore name. They are kept across reloads, and reading them never blocks. */
 public final class PollResults {
     private final Map<String, Availability> availability = new ConcurrentHashMap<>();
     private final Map<String, HiveVersion> versions = new ConcurrentHashMap<>();

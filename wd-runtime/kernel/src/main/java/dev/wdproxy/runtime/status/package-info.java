@@ -1,4 +1,4 @@
-/** What wd knows of its own health. It belongs to the process, and so outlasts reloads. */
+/** Metrics, and the results of status polls and reloads. */
 @NullMarked
 package dev.wdproxy.runtime.status;
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a task again and again on a worker, never two at once. The timer only hands it over, so a task may block. */
+/** Repeats a task, with a pause after each run. It runs on a worker, not on the timer's thread, so it may block. */
 public final class RepeatingTask implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RepeatingTask.class);
 

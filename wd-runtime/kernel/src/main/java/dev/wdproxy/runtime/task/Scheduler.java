@@ -53,7 +53,7 @@ public final class Scheduler implements AutoCloseable {
         return watchdog;
     }
 
-    /** A task that has yet to be started. Its failures are logged with the owner's name. */
+    /** Creates a repeating task, which the caller starts. Its failures are logged with the owner's name. */
     public RepeatingTask repeating(String owner, Task task) {
         return new RepeatingTask(owner, task, timer, workers);
     }

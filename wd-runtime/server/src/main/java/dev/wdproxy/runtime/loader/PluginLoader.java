@@ -1,7 +1,7 @@
 package dev.wdproxy.runtime.loader;
 
-import dev.wdproxy.runtime.plugin.PluginClassLoader;
 import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.plugin.PluginClassLoader;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.naming.Names;
 import java.io.IOException;
@@ -35,12 +35,12 @@ public final class PluginLoader {
         return folders.stream().flatMap(folder -> folder.plugins().stream()).toList();
     }
 
-    /** By {@code Implementation-Version} in its jar's manifest. */
+    /** A plugin's version, from {@code Implementation-Version} in its jar's manifest. */
     public static String versionOf(Plugin plugin) {
         return Objects.toString(plugin.getClass().getPackage().getImplementationVersion(), "unknown");
     }
 
-    /** One that is not installed. A lone jar's folder would be named after its first plugin. */
+    /** Loads a folder, or a single jar. A jar's folder gets the name of its first plugin. */
     public static Folder folderOrJar(Path path, String wdVersion) {
         Path own = path.toAbsolutePath().normalize().getFileName();
         if (own == null || !(Files.isDirectory(path) || (Files.isRegularFile(path) && isJar(path)))) {

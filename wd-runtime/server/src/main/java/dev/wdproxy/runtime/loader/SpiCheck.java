@@ -32,7 +32,7 @@ final class SpiCheck {
 
     private SpiCheck() {}
 
-    /** Goes by the version in the manifest, and where there is none, by what the classes refer to. */
+    /** Uses the version in the manifest, or without one, the SPI members that the classes refer to. */
     static void check(Path jar, String runtimeVersion) throws IOException {
         try (JarFile file = new JarFile(jar.toFile(), false)) {
             if (file.getEntry("META-INF/services/" + Plugin.class.getName()) == null) {
@@ -53,7 +53,7 @@ final class SpiCheck {
         }
     }
 
-    /** Patch releases leave the SPI as it is. */
+    /** Orders versions by major and minor number, since patch releases do not change the SPI. -1 if it is no version. */
     private static long rank(String version) {
         Matcher parts = RELEASE.matcher(version.strip());
         return parts.matches() ? Long.parseLong(parts.group(1)) * 1_000_000 + Long.parseLong(parts.group(2)) : -1;

@@ -57,7 +57,7 @@ class RejectionsTest {
                         "- get_tables MALFORMED",
                         "alice get_databases TOO_LARGE",
                         "bob get_databases NO_ROOM");
-        assertThat(proxy.log()).contains("ERROR Plugin 'broken' broke down on hearing of a rejected call");
+        assertThat(proxy.log()).contains("ERROR Plugin 'broken' failed while observing a rejected call");
         assertThat(primary.receivedCalls()).isEmpty();
     }
 }

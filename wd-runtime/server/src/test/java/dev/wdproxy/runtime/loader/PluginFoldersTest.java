@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.wdproxy.runtime.server.ServerExtension;
 import dev.wdproxy.runtime.Proxy;
+import dev.wdproxy.runtime.server.ServerExtension;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.testkit.fake.FakeMetastore;
