@@ -36,6 +36,18 @@ public interface Call extends Message<Call> {
     /** Who is making the call. */
     Caller caller();
 
+    /** How the call entered wd. A side call reports the call that caused it. */
+    FrontDoor frontDoor();
+
+    /**
+     * True if this call is only being checked, by {@link PluginContext#check} or {@link Chain#check}, and will not be
+     * sent. Decide exactly as for a real call, but skip side effects, such as taking a rate-limit permit.
+     *
+     * <p>{@link Chain#proceed} never returns for such a call: it throws even if the guards allow it. Let that exception
+     * pass. Side calls that read are really made, and all others fail.
+     */
+    boolean isCheck();
+
     /**
      * Whether the client is Hive 4's or an older one, as far as this call or earlier calls on its connection have
      * shown. A side call, and a call that was translated to another method, report the client's original call.
@@ -45,7 +57,7 @@ public interface Call extends Message<Call> {
     /** The settings that the client had made with {@code setMetaConf} before this call. */
     Map<String, String> metaConf();
 
-    /** The metastore that this call goes to. It is empty before the router, and present from {@link Stage#GUARD} on. */
+    /** The metastore that this call goes to. It is empty before the router, and present from {@link Stage#ROUTED} on. */
     Optional<Metastore> metastore();
 
     /**

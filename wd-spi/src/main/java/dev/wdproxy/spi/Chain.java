@@ -87,9 +87,7 @@ public interface Chain {
      * @throws VersionChangedException if the call already assumes a different server
      * @throws MetastoreUnavailableException if the result is not cached and the metastore cannot be asked
      */
-    default Abilities abilities(Call call) throws TException {
-        return Abilities.of(version(call));
-    }
+    Abilities abilities(Call call) throws TException;
 
     /**
      * Looks up what a routed call's lock id refers to, or else the locks of the transactions that the call names.

@@ -40,6 +40,8 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
 
 /**
  * A plugin's access to wd: it reads configuration, registers interceptors and hooks, and provides shared services.
@@ -234,6 +236,36 @@ public interface PluginContext {
 
     /** Looks up an endpoint that an earlier plugin {@link #provide provided}, in order to send calls to it. */
     Optional<Endpoint> providedEndpoint(Metastore metastore, String name);
+
+    /**
+     * A client whose calls pass the whole chain as that caller, exactly as calls from the Thrift port do. Use it to
+     * offer another front door, such as an HTTP endpoint. wd trusts the caller that you pass, so authenticate it first.
+     *
+     * <p>Each call uses the chain that is in effect at that moment, even if this context's own chain has closed. The
+     * client refers to no chain, so keep it rather than the context. While no chain is in effect, calls fail as {@link
+     * Failure#UNAVAILABLE}: until the first start hooks have ended, after wd has stopped, and always under {@code wd
+     * check} and the other commands. They also fail inside an interceptor, which must use {@link Chain#client}.
+     *
+     * <p>Like a connection, it has a session, which {@code set_ugi} and {@code setMetaConf} change under the same
+     * rules. Threads may share it, and then share that session. It holds no connection and needs no closing. Its
+     * results count against wd's memory budget for as long as you keep them, up to the limit for one call.
+     *
+     * <p>Its methods throw the types that a Thrift client gets. {@link Failure#of} classifies them.
+     */
+    ThriftHiveMetastore.Iface client(Caller caller);
+
+    /**
+     * Asks whether a call through {@link #client} would be allowed, without making it. It returns if admission, the
+     * router, every guard and the location check let the call pass. It may read from metastores, but never writes.
+     * Observers do not see it, and other interceptors can tell it by {@link Call#isCheck}. It works when and where
+     * {@link #client} does.
+     *
+     * @param arguments Hive's struct for the method, such as {@code create_table_args}, in the client's names
+     * @throws TException what the call would throw if it is not allowed. A call that an interceptor answers by itself
+     *     counts as {@link Failure#REFUSED}, since no later guard has judged it
+     * @throws IllegalArgumentException if that is not the argument struct of a method
+     */
+    void check(Caller caller, TBase<?, ?> arguments) throws TException;
 
     /**
      * A read-only client of one metastore, for this plugin's own use outside any call. It uses the metastore's own

@@ -9,7 +9,12 @@ import java.util.Optional;
  *
  * @param operation empty if the message names a method that no version of Hive has
  */
-public record Rejection(Caller caller, Optional<Operation> operation, Reason reason) {
+public record Rejection(Caller caller, Optional<Operation> operation, Reason reason, FrontDoor frontDoor) {
+    /** A rejection at the Thrift port. */
+    public Rejection(Caller caller, Optional<Operation> operation, Reason reason) {
+        this(caller, operation, reason, FrontDoor.THRIFT);
+    }
+
     /** Why the message was rejected. */
     public enum Reason {
         /** A transport layer of the port, such as TLS or SASL, refused the client. */

@@ -11,8 +11,14 @@ public enum Stage {
     OBSERVE,
     /** For refusing calls by caller. Do not refuse by database or table name here: an alias would bypass the check. */
     ADMIT,
-    /** For picking metastores, renaming databases, fanning a call out and merging the replies. */
+    /**
+     * For picking metastores, renaming databases, fanning a call out and merging the replies. The router is the last
+     * plugin of this stage, so the others see the client's names. If a plugin declares that it {@link Plugin#runsAfter
+     * runs after} the router, directly or through other plugins, its interceptors of this stage run in {@link #ROUTED}.
+     */
     ROUTE,
+    /** For changing a call once its {@link Call#metastore metastore} is known, before the guards judge it. */
+    ROUTED,
     /** For refusing calls, or hiding objects, by database or table. */
     GUARD,
     /** For changing or answering the calls that the guards have allowed, as a cache does. */

@@ -36,7 +36,7 @@ public final class DryRun implements AutoCloseable {
         kernel.scheduler().start();
     }
 
-    /** The least that is a configuration, for learning what plugins do when nobody sets their keys. */
+    /** A minimal configuration, to learn what plugins do when none of their keys is set. */
     public static Sources bare() {
         return Sources.of(Source.of(
                 "an empty configuration",
@@ -52,7 +52,7 @@ public final class DryRun implements AutoCloseable {
         ChainBuilder.Built built = kernel.builder.configure(kernel.builder.read(), kernel.changes::pending);
         generations.add(built.generation());
         snapshot = built.snapshot();
-        return built.generation().idle(kernel.spill());
+        return built.generation().idle(kernel.entrance());
     }
 
     /** The files that the last chain was made from. */
@@ -89,7 +89,7 @@ public final class DryRun implements AutoCloseable {
         try {
             generations.add(kernel.factory.configure(configuration, FederationChanges.NONE, List.of(plugin)));
         } catch (ConfigurationException lacksARequiredKey) {
-            // It has asked for the key all the same.
+            // The plugin has declared the key, which is all that is needed here.
         }
         Function<Section, List<DeclaredKey>> own = section -> section.declaredKeys().stream()
                 .filter(key -> key.owner().equals(plugin.name()))
@@ -105,7 +105,7 @@ public final class DryRun implements AutoCloseable {
         kernel.close();
     }
 
-    /** The state store is down, and any answer may depend on it. */
+    /** The state store is down, so no result of the command would be reliable. */
     public static final class StateUnreadableException extends Exception {
         StateUnreadableException(IOException cause) {
             super("the state store cannot be read: " + cause.getMessage(), cause);

@@ -7,6 +7,7 @@ import dev.wdproxy.runtime.config.HiveProperties;
 import dev.wdproxy.runtime.config.Section;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.generation.Entrance;
 import dev.wdproxy.runtime.generation.GenerationFactory;
 import dev.wdproxy.runtime.generation.Generations;
 import dev.wdproxy.runtime.memory.Budget;
@@ -43,6 +44,7 @@ public final class Kernel implements AutoCloseable {
     private final ProcessStatus status = new ProcessStatus();
     private final Generations generations = new Generations();
     private final SpillSpace spill;
+    private final Entrance entrance;
     private final Services services;
     final GenerationFactory factory;
     final ChainBuilder builder;
@@ -62,7 +64,9 @@ public final class Kernel implements AutoCloseable {
         state = StateSelector.of(plugins, root, settings, home);
         spill = spillSpace(settings.spill(), settings.memory());
         services = new Services(StateSelector.directory(settings, home), settings.bindAddress(), scheduler.workers());
-        factory = new GenerationFactory(scheduler, spill, new PluginState(state), status, generations, services);
+        entrance = new Entrance(generations, spill);
+        factory = new GenerationFactory(
+                scheduler, spill, entrance, new PluginState(state), status, generations, services);
         builder = new ChainBuilder(files, List.copyOf(plugins), factory);
         changes = new ChangeStore(state, admin.yamlStorage().overwriteConfigOnShutdown());
         installer = new Installer(List.copyOf(plugins), generations, services);
@@ -119,6 +123,10 @@ public final class Kernel implements AutoCloseable {
 
     public Generations generations() {
         return generations;
+    }
+
+    public Entrance entrance() {
+        return entrance;
     }
 
     public SpillSpace spill() {

@@ -1,16 +1,10 @@
 package dev.wdproxy.runtime;
 
-import dev.wdproxy.runtime.chain.IfaceAdapter;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.DeclaredKey;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.generation.Generation;
-import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.message.Exchange;
-import dev.wdproxy.runtime.message.Failures;
-import dev.wdproxy.runtime.message.Session;
-import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Plugin;
 import java.nio.file.Path;
@@ -18,7 +12,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
-import org.apache.thrift.TException;
 
 /** A running chain of plugins in front of some metastores, within this process. It opens no port. Safe on any thread. */
 public final class Proxy implements AutoCloseable {
@@ -89,18 +82,9 @@ public final class Proxy implements AutoCloseable {
         kernel.reloader().reload();
     }
 
-    /** The chain as Hive's interface, with no socket. Like a connection, it keeps a session: use it from one thread. */
+    /** The chain as Hive's interface, with no socket. Like a connection, it keeps a session. Safe on any thread. */
     public ThriftHiveMetastore.Iface client(Caller caller) {
-        Session session = new Session(caller);
-        return IfaceAdapter.of((operation, arguments) -> {
-            try (Scratch scratch = new Scratch(kernel.spill())) {
-                return kernel.generations()
-                        .run(ByteCall.of(arguments, new Exchange(session, scratch)))
-                        .value();
-            } catch (TException e) {
-                throw Failures.forClient(operation, e);
-            }
-        });
+        return kernel.entrance().embeddedClient(caller);
     }
 
     /** How many bytes of calls in flight are on disk. */

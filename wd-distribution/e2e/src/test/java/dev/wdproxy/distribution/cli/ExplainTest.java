@@ -211,7 +211,7 @@ class ExplainTest extends CommandTest {
         Outcome outcome = new Shell(folder.resolve("home"), folder).onFiles("explain", "sales.t");
 
         assertThat(outcome.out())
-                .contains("Visible:   no (a plugin behind the guards", "Writable:  unknown (a guard tried drop_table");
+                .contains("Visible:   no (a plugin behind the guards", "Writable:  unknown (a plugin tried drop_table");
         assertThat(a.direct().get_all_tables("sales")).contains("t");
     }
 }

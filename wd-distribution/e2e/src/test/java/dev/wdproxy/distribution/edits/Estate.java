@@ -69,7 +69,17 @@ final class Estate implements AutoCloseable {
                 .toList();
         List<Source> files =
                 List.of(Source.of(folder.resolve("server.yml")), Source.of(folder.resolve("federation.yml")));
-        Map<String, String> http = Map.of("port", "0", "bind-address", "127.0.0.1", "server.port", "0", "server.address", "127.0.0.1", "admin-token", "token");
+        Map<String, String> http = Map.of(
+                "port",
+                "0",
+                "bind-address",
+                "127.0.0.1",
+                "server.port",
+                "0",
+                "server.address",
+                "127.0.0.1",
+                "admin-token",
+                "token");
         wd = Server.start(new Sources(files, http, Map.of(), uris), plugins, folder);
     }
 

@@ -54,6 +54,7 @@ record Auditor(Consumer<String> lines) implements Interceptor {
                 user,
                 call.caller().proof(),
                 call.caller().address(),
+                call.frontDoor(),
                 Optional.of(call.operation().name()),
                 call.legs().stream()
                         .map(leg -> leg.metastore().name())
@@ -73,6 +74,7 @@ record Auditor(Consumer<String> lines) implements Interceptor {
                 rejection.caller().user(),
                 rejection.caller().proof(),
                 rejection.caller().address(),
+                rejection.frontDoor(),
                 rejection.operation().map(Operation::name),
                 List.of(),
                 rejection.reason() == Rejection.Reason.NO_ROOM ? Outcome.FAILED : Outcome.REFUSED,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.FrontDoor;
 import dev.wdproxy.spi.Outcome;
 import dev.wdproxy.spi.Target;
 import java.io.IOException;
@@ -27,6 +28,7 @@ record Entry(
         Optional<String> user,
         Optional<Caller.Proof> proof,
         Optional<InetAddress> address,
+        FrontDoor frontDoor,
         Optional<String> operation,
         List<String> metastores,
         Outcome outcome,
@@ -60,6 +62,7 @@ record Entry(
                 }
             }
             writeText(json, "address", address.map(InetAddress::getHostAddress).orElse(null));
+            writeText(json, "front_door", frontDoor.toString());
             writeText(json, "operation", operation.orElse(null));
             writeText(json, "outcome", outcome.name().toLowerCase(Locale.ROOT));
             if (error.isPresent()) {

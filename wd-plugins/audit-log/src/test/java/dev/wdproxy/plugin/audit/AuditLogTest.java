@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.wdproxy.plugin.resolver.DatabaseResolver;
 import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.config.Secret;
+import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import java.net.InetAddress;
@@ -18,6 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
@@ -27,6 +31,7 @@ import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_database_args;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.thrift.TException;
@@ -53,8 +58,13 @@ class AuditLogTest {
     }
 
     private void assertLast(String fields) {
+        assertLast("thrift", fields);
+    }
+
+    private void assertLast(String frontDoor, String fields) {
         assertThat(untimed(last()))
-                .isEqualTo(Lines.parse(("{'address':'127.0.0.1'," + fields + "}").replace('\'', '"')));
+                .isEqualTo(Lines.parse(("{'address':'127.0.0.1','front_door':'" + frontDoor + "'," + fields + "}")
+                        .replace('\'', '"')));
     }
 
     @Test
@@ -111,6 +121,28 @@ class AuditLogTest {
     }
 
     @Test
+    void aPluginsCallsNameItAsTheirFrontDoorAndItsChecksHaveNoLine() throws Exception {
+        AtomicReference<PluginContext> context = new AtomicReference<>();
+        proxy.plugins(new AuditLog(), new DatabaseResolver(), Plugins.named("rest", context::set))
+                .start();
+        Caller bob = new Caller(Optional.of("bob"), List.of(), Optional.of(InetAddress.getLoopbackAddress()));
+
+        context.get().check(bob, new get_database_args("default"));
+        assertThat(Lines.logged(proxy, "INFO")).isEmpty();
+
+        context.get().client(bob).get_all_databases();
+        assertLast(
+                "plugin:rest",
+                "'user':'bob','operation':'get_all_databases','outcome':'answered','metastores':['a','b'],'objects':[]");
+
+        assertThatThrownBy(() -> context.get().client(bob).get_database("x".repeat(2000)))
+                .hasMessageContaining("refused");
+        assertLast(
+                "plugin:rest",
+                "'user':'bob','operation':'get_database','outcome':'refused','error':'malformed','metastores':[],'objects':[]");
+    }
+
+    @Test
     void aProxyUserIsRecordedBesideTheUserForWhomItActs() throws Exception {
         proxy.server(
                 PREFIXED,
@@ -134,6 +166,7 @@ class AuditLogTest {
         assertThatThrownBy(() -> client.set_ugi("root", List.of())).hasMessageContaining("may not act as");
 
         assertLast(
+                "embedder",
                 "'user':'alice','proof':'jwt','operation':'set_ugi','outcome':'refused','metastores':[],'objects':[]");
     }
 

@@ -94,7 +94,8 @@ final class Companions {
         List<LockState> states = new ArrayList<>();
         Member primary = federation.primary();
         Call routed = own.to(primary.metastore);
-        List<Marked> marks = marksIn(chain.heldLocks(routed).parts());
+        List<Marked> marks =
+                call.isCheck() ? List.of() : marksIn(chain.heldLocks(routed).parts());
         if (!marks.isEmpty()) {
             // Or a caller who may not act on the lock could still end its companions.
             forwarder.hiddenLocks().check(routed, primary, chain);
@@ -147,6 +148,7 @@ final class Companions {
     Reply followTransaction(Call call, Chain chain) throws TException {
         // Only replication names tables in a commit.
         if (federation.members.size() == 1
+                || call.isCheck()
                 || !federation.hasPrimary()
                 || !call.targets().isEmpty()) {
             return forwarder.intercept(call, chain);

@@ -122,19 +122,24 @@ final class Locks implements Interceptor {
             chain.check(inOwnNames(own, owner).to(owner.metastore));
             throw withoutWriteIds(owner);
         }
-        Reply reply = forwarder.forward(own, owner, chain);
         owners.values().removeIf(member -> member == owner);
+        if (call.isCheck() && !owners.isEmpty()) {
+            // A check ends with the first part that is sent, so the guards must have seen the other parts by then.
+            chain.check(inOwnNames(own, owner).to(owner.metastore));
+            return onPrimary(readsOf(call, owners), owners, new LinkedHashMap<>(), chain);
+        }
+        Reply reply = forwarder.forward(own, owner, chain);
         if (owners.isEmpty()) {
             return LockIds.toClient(reply, owner);
         }
         LockResponse lock = reply.find(LockResponse.class).get(0);
         Map<Companion, LockState> held = new LinkedHashMap<>();
         held.put(new Companion(owner, lock.getLockid(), 0, false), lock.getState());
-        return onPrimary(
-                call.filter(LockComponent.class, component -> owners.containsKey(component.getDbname())),
-                owners,
-                held,
-                chain);
+        return onPrimary(readsOf(call, owners), owners, held, chain);
+    }
+
+    private static Call readsOf(Call call, Map<String, Member> owners) throws TException {
+        return call.filter(LockComponent.class, component -> owners.containsKey(component.getDbname()));
     }
 
     /**
@@ -196,8 +201,10 @@ final class Locks implements Interceptor {
         if (!whole.inTransaction() || writesAsHive2(whole, chain)) {
             throw withoutWriteIds(owner);
         }
-        ReadTransactions.Opened opened = new ReadTransactions(owner, whole, chain).open(reads);
-        held.put(opened.companion(), opened.state());
+        if (!whole.isCheck()) {
+            ReadTransactions.Opened opened = new ReadTransactions(owner, whole, chain).open(reads);
+            held.put(opened.companion(), opened.state());
+        }
     }
 
     /** Hive 2 opens a transaction only to write a transactional table, and no later client can do that on Hive 2. */

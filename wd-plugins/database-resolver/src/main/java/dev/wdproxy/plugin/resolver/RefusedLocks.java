@@ -44,8 +44,10 @@ final class RefusedLocks {
         try {
             return router.intercept(call, chain);
         } catch (CallRefusedException refusal) {
-            if (call.find(LockRequest.class).stream()
-                    .noneMatch(request -> String.valueOf(request.getAgentInfo()).startsWith(AGENT))) {
+            if (call.isCheck()
+                    || call.find(LockRequest.class).stream()
+                            .noneMatch(request ->
+                                    String.valueOf(request.getAgentInfo()).startsWith(AGENT))) {
                 throw refusal;
             }
             return call.reply(new LockResponse(keep(String.valueOf(refusal.getMessage())), LockState.WAITING));

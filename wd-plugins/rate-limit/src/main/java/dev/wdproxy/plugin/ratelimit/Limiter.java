@@ -65,7 +65,8 @@ final class Limiter implements Interceptor {
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
-        if (!admits(call.caller())) {
+        // A check is free: the call that follows it takes the token.
+        if (!call.isCheck() && !admits(call.caller())) {
             throw new CallRefusedException(REFUSAL);
         }
         return chain.proceed(call);

@@ -3,10 +3,8 @@ package dev.wdproxy.plugin.views;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.Message;
-import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
@@ -33,11 +31,7 @@ record Carrier<T extends TBase<T, F>, F extends TFieldIdEnum>(Class<T> type, Set
 
     Interceptor interceptor(Leg.Shared shared) {
         return (call, chain) -> {
-            Optional<Metastore> home = call.metastore();
-            if (home.isEmpty()) {
-                return chain.proceed(call);
-            }
-            Leg leg = new Leg(call, chain, home.get(), shared);
+            Leg leg = new Leg(call, chain, call.metastore().orElseThrow(), shared);
             return stores(call)
                     ? chain.proceed(translated(call, Direction.TO_METASTORE, leg))
                     : translated(chain.proceed(call), Direction.TO_CLIENT, leg);

@@ -19,7 +19,7 @@ public final class ViewRewriter implements Plugin {
 
             @Default("system,jmx,tpch,tpcds") Set<String> viewExternalCatalogs) {}
 
-    /** Behind the router, a call's metastore is known. */
+    /** Keeps the ROUTE interceptors of plugins that run after this one behind the router, and so behind this one. */
     @Override
     public Set<String> runsAfter() {
         return Set.of("database-resolver");
@@ -36,7 +36,7 @@ public final class ViewRewriter implements Plugin {
         carriers.addAll(StoredScripts.CARRIERS);
         for (Carrier<?, ?> carrier : carriers) {
             context.intercept(
-                    Stage.ROUTE,
+                    Stage.ROUTED,
                     operation -> namesCanDiffer(context) && carrier.isIn(operation),
                     carrier.interceptor(shared));
         }
@@ -45,7 +45,11 @@ public final class ViewRewriter implements Plugin {
     /** Asked once calls arrive, since a plugin that is configured later can still add a naming. */
     private static boolean namesCanDiffer(PluginContext context) {
         List<Metastore> metastores = context.metastores();
+        // Only a router applies a naming.
+        boolean hasRouter = context.status().chain().stream().anyMatch(step -> step.stage() == Stage.ROUTE);
         return metastores.size() > 1
-                || metastores.stream().anyMatch(only -> !context.naming(only).isIdentity());
+                || (hasRouter
+                        && metastores.stream()
+                                .anyMatch(only -> !context.naming(only).isIdentity()));
     }
 }

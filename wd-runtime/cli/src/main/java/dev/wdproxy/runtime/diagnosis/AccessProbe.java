@@ -24,7 +24,7 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** Tries calls about one object, in its metastore's names. The write is only shown to the guards. */
+/** Tests a read and a write of one object, in its metastore's names. The write is only checked, never sent. */
 record AccessProbe(IdleChain chain, Caller caller, Metastore metastore, Target own) {
     private static final String HIDDEN = "clients are told that it does not exist";
 
@@ -36,12 +36,12 @@ record AccessProbe(IdleChain chain, Caller caller, Metastore metastore, Target o
         return askGuards(write());
     }
 
-    /** Past every plugin. A connection can still be refused to this caller, which says nothing of the object. */
+    /** Bypasses every plugin. If the caller is refused a connection, it stays unknown whether the object exists. */
     Verdict exists() {
         return send(chain.generation()::sendDirectly, "its metastore does not have it", Answer.UNKNOWN);
     }
 
-    /** Plugins behind the guards hide by the answer, so it takes a real one. */
+    /** Makes a real read, because plugins behind the guards filter the reply. */
     Verdict survivesFilters() {
         return send(
                 chain.generation().pipeline()::read,

@@ -28,7 +28,7 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** What comes of trying every server of every metastore, side by side, and what the plugins make of their databases. */
+/** The result of {@code check --connect}: how each server answered, and the plugins' findings about the databases. */
 public record Connections(List<Probe> servers, List<Cited> findings) {
     /**
      * How one server answered.
@@ -56,10 +56,10 @@ public record Connections(List<Probe> servers, List<Cited> findings) {
     }
 
     public static Connections of(IdleChain chain) {
-        List<Probe> probes = sideBySide(chain, chain.servers(), server -> probe(chain, server));
+        List<Probe> probes = inParallel(chain, chain.servers(), server -> probe(chain, server));
         Map<Metastore, Set<String>> databases = new ConcurrentHashMap<>();
         List<Cited> findings = new ArrayList<>();
-        sideBySide(chain, chain.generation().metastores(), metastore -> list(chain, metastore, probes, databases))
+        inParallel(chain, chain.generation().metastores(), metastore -> list(chain, metastore, probes, databases))
                 .forEach(failure -> failure.ifPresent(findings::add));
         findings.addAll(chain.survey(Map.copyOf(databases)));
         chain.generation().serverSection().configuration().expectedDatabases().stream()
@@ -69,7 +69,7 @@ public record Connections(List<Probe> servers, List<Cited> findings) {
         return new Connections(probes, findings);
     }
 
-    private static <T, R> List<R> sideBySide(IdleChain chain, List<T> items, Function<T, R> task) {
+    private static <T, R> List<R> inParallel(IdleChain chain, List<T> items, Function<T, R> task) {
         return items.stream()
                 .map(item -> CompletableFuture.supplyAsync(() -> task.apply(item), chain.workers()))
                 .toList()
@@ -78,7 +78,7 @@ public record Connections(List<Probe> servers, List<Cited> findings) {
                 .toList();
     }
 
-    /** Through the plugins behind the guards, as a plugin's own reader would. Returns why not, if there is no list. */
+    /** Lists a metastore's databases as a plugin's reader would. Returns a finding if that fails. */
     private static Optional<Cited> list(
             IdleChain chain, MetastoreEntry metastore, List<Probe> probes, Map<Metastore, Set<String>> databases) {
         String reason = "none of its servers answers";
@@ -136,7 +136,7 @@ public record Connections(List<Probe> servers, List<Cited> findings) {
                 failure);
     }
 
-    /** In milliseconds. The question takes the metastore's database, so one that has lost it does not pass. */
+    /** Times one call, in milliseconds. It needs the metastore's database, so it fails if that is down. */
     private static double time(IdleChain chain, Server server) throws TException {
         return chain.call(Caller.INTERNAL, server.metastore(), question(), call -> {
             long start = System.nanoTime();

@@ -13,7 +13,7 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What becomes of a client's name. Each verdict comes from the code that serves calls; the rules only give reasons.
+ * The result of {@code explain} for a name. The verdicts come from the real router and guards, and the rules explain them.
  *
  * @param owned whether the name leads to any metastore
  * @param writable whether the guards would let it be altered
@@ -48,7 +48,7 @@ public record Explanation(
         }
     }
 
-    /** Whether the rules' verdicts are all in. Existence is the metastore's matter, and may still be unknown. */
+    /** True if wd's own verdicts are all known. Whether the object exists may still be unknown. */
     public boolean settled() {
         return Stream.of(owned, visible, writable).noneMatch(verdict -> verdict.answer() == Answer.UNKNOWN);
     }

@@ -24,7 +24,7 @@ import org.apache.logging.log4j.core.config.ConfigurationSource;
 public final class Preflight {
     private Preflight() {}
 
-    /** What it finds joins the chain's mistakes. */
+    /** Adds what it finds to the chain's mistakes. */
     public static void run(IdleChain chain, boolean keepsStateInAFile, Path home) {
         Section root = chain.generation().serverSection();
         ServerSettings server = root.read(ServerSettings.class);

@@ -3,7 +3,6 @@ package dev.wdproxy.runtime.chain;
 import dev.wdproxy.runtime.backend.ContextLoader;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Exchange;
-import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.runtime.wire.Output;
 import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.runtime.wire.Watchdog;
@@ -17,6 +16,7 @@ import dev.wdproxy.spi.connect.Endpoint;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Trait;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -26,7 +26,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.apache.thrift.TException;
 
-/** Runs calls side by side. A late one is left to its deadline. */
+/** Runs calls in parallel. One that times out is not cancelled, and ends at its own deadline. */
 record FanOut(ExecutorService workers) {
     List<Chain.Answer> run(Chain chain, List<Call> calls) {
         List<Future<Reply>> running = calls.stream()
@@ -38,25 +38,28 @@ record FanOut(ExecutorService workers) {
                 Reply reply = await(running.get(i), (ByteCall) calls.get(i));
                 answers.add(() -> reply);
             } catch (TException e) {
-                answers.add(() -> {
+                Chain.Answer failure = () -> {
                     throw e;
-                });
+                };
+                if (calls.get(i).isCheck() && calls.get(i).writes() && !(e instanceof DefaultGuard.Passed)) {
+                    // A write passes a check only if all its legs do, whichever answer the router looks at first.
+                    return Collections.nCopies(calls.size(), failure);
+                }
+                answers.add(failure);
             }
         }
         return answers;
     }
 
-    /** The copy has memory, spill files and a session of its own, so that the client's going does not end it. */
+    /** The copy has its own memory, spill file and session, so it goes on after the client's call has ended. */
     Future<?> inBackground(ByteCall read, Consumer<Call> work) throws TException {
         if (read.operation().kind() != Kind.READ) {
             throw new IllegalArgumentException("only a read may outlast its client's call, not " + read.operation());
         }
-        Session session = new Session(read.caller());
-        session.setMetaConf(read.metaConf());
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         Scratch scratch = read.exchange().scratch().another();
         try {
-            Call copy = copy(read, new Exchange(session, scratch));
+            Call copy = copy(read, read.exchange().detached(scratch));
             return workers.submit(() -> {
                 ContextLoader scope = new ContextLoader(loader);
                 try (scope;

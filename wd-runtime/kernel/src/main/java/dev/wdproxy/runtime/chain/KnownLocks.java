@@ -1,104 +1,89 @@
 package dev.wdproxy.runtime.chain;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
 import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.spi.Metastore;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.jspecify.annotations.Nullable;
 
-/** What is remembered of locks and transactions, in about 4 MB. Forgetting one only costs a listing. Safe on any thread. */
+/** A cache of locks and transactions, of about 4 MB. A miss only costs a listing. Safe on any thread. */
 final class KnownLocks {
-    private static final long MOST_BYTES = 4 << 20;
+    private static final int MAX_BYTES = 4 << 20;
     private static final int OBJECT_BYTES = 256;
+    /** A lock can expire unnoticed, and a metastore that is restored from a backup reuses its ids. */
+    private static final long MAX_AGE_NANOS = Duration.ofMinutes(10).toNanos();
 
-    /** A lock can expire unseen, and a metastore that is restored from a backup gives its ids out again. */
-    private static final long LIFE_NANOS = Duration.ofMinutes(10).toNanos();
-
+    /** The id of a lock or of a transaction. */
     record Handle(Metastore metastore, boolean isLock, long number) {}
 
     /**
      * A lock, or a transaction with its locks so far.
      *
-     * @param connection the client's connection that opened the transaction, while no other has locked within it
+     * @param connection the session that opened the transaction; null once another session has locked within it
      */
     record Known(
             List<ShowLocksResponseElement> parts,
             boolean isGrantedHere,
             @Nullable WeakReference<Session> connection,
             long sinceNanos) {
-        boolean isKeptOn(Session session) {
+        boolean isOnlyUsedBy(Session session) {
             return connection != null && connection.get() == session;
         }
 
-        private long bytes() {
-            long bytes = OBJECT_BYTES;
-            for (ShowLocksResponseElement part : parts) {
-                bytes += OBJECT_BYTES
-                        + Stream.of(part.getDbname(), part.getTablename(), part.getPartname(), part.getUser())
-                                .mapToLong(text -> text == null ? 0 : 2L * text.length())
-                                .sum();
-            }
-            return bytes;
+        private int bytes() {
+            long characters = parts.stream()
+                    .flatMap(part ->
+                            Stream.of(part.getDbname(), part.getTablename(), part.getPartname(), part.getUser()))
+                    .mapToLong(text -> text == null ? 0 : text.length())
+                    .sum();
+            return Ints.saturatedCast(OBJECT_BYTES * (parts.size() + 1L) + 2 * characters);
         }
     }
 
-    private final Map<Handle, Known> known = new LinkedHashMap<>(16, 0.75f, true);
-    private long bytes;
+    /** Four segments, each with a quarter of the room, so that one huge lock cannot evict all others. */
+    private final Map<Handle, Known> known = CacheBuilder.newBuilder()
+            .concurrencyLevel(4)
+            .maximumWeight(MAX_BYTES)
+            .<Handle, Known>weigher((id, value) -> value.bytes())
+            .build()
+            .asMap();
 
-    synchronized @Nullable Known get(Handle id) {
-        Known one = known.get(id);
-        if (one != null && System.nanoTime() - one.sinceNanos() > LIFE_NANOS) {
-            forget(id);
-            return null;
-        }
-        return one;
+    @Nullable
+    Known get(Handle id) {
+        Known found = known.get(id);
+        return found == null || System.nanoTime() - found.sinceNanos() > MAX_AGE_NANOS ? null : found;
     }
 
     synchronized void put(Handle id, Known value) {
-        forget(id);
-        if (value.bytes() > MOST_BYTES / 4) {
-            return;
-        }
         known.put(id, value);
-        bytes += value.bytes();
-        while (bytes > MOST_BYTES) {
-            forget(known.keySet().iterator().next());
-        }
     }
 
-    /** Adds a lock to its transaction, if that is remembered. */
+    /** Adds a lock to its transaction, if that is cached. */
     synchronized void add(Handle transaction, List<ShowLocksResponseElement> parts, Session from) {
         Known before = known.get(transaction);
         if (before != null) {
-            put(
-                    transaction,
-                    new Known(
-                            Stream.concat(before.parts().stream(), parts.stream())
-                                    .toList(),
-                            true,
-                            before.isKeptOn(from) ? before.connection() : null,
-                            before.sinceNanos()));
+            List<ShowLocksResponseElement> all =
+                    Stream.concat(before.parts().stream(), parts.stream()).toList();
+            WeakReference<Session> connection = before.isOnlyUsedBy(from) ? before.connection() : null;
+            known.put(transaction, new Known(all, true, connection, before.sinceNanos()));
         }
     }
 
     /** Forgets a transaction together with its locks. */
     synchronized void end(Handle id) {
-        Known ended = forget(id);
+        Known ended = known.remove(id);
         if (ended != null) {
-            ended.parts().forEach(part -> forget(new Handle(id.metastore(), true, part.getLockid())));
+            ended.parts().forEach(part -> known.remove(new Handle(id.metastore(), true, part.getLockid())));
         }
     }
 
-    synchronized @Nullable Known forget(Handle id) {
-        Known removed = known.remove(id);
-        if (removed != null) {
-            bytes -= removed.bytes();
-        }
-        return removed;
+    synchronized void forget(Handle id) {
+        known.remove(id);
     }
 }

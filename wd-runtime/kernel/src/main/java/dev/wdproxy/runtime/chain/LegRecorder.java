@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.chain;
 
+import dev.wdproxy.runtime.message.AttributedRefusal;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.RecordedLeg;
 import dev.wdproxy.spi.Call;
@@ -12,20 +13,25 @@ import dev.wdproxy.spi.Reply;
 import java.util.Optional;
 import org.apache.thrift.TException;
 
-/** Stands ahead of the guards. It sends what no router has placed to the primary, and records each leg. */
+/** Runs ahead of the guards. It sends unrouted calls to the primary, and records each leg for observers. */
 record LegRecorder(Optional<Metastore> primary) implements Interceptor {
+    /** The call itself, if the router has picked its metastore. */
+    ByteCall routed(Call call) throws AttributedRefusal {
+        ByteCall bytes = (ByteCall) call;
+        return bytes.route().metastore() != null
+                ? bytes
+                : bytes.to(primary.orElseThrow(() -> new AttributedRefusal(
+                        new CallRefusedException("the call is for the primary metastore, and none is configured"))));
+    }
+
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
-        ByteCall routed = (ByteCall) call;
-        if (routed.route().metastore() == null) {
-            routed = routed.to(primary.orElseThrow(
-                    () -> new CallRefusedException("the call is for the primary metastore, and none is configured")));
-        }
-        if (routed.route().checkOnly()) {
+        ByteCall routed = routed(call);
+        if (routed.isCheck()) {
             return chain.proceed(routed);
         }
-        RecordedLeg trip = new RecordedLeg(routed.metastore().orElseThrow(), call.operation());
-        routed.exchange().record(trip);
+        RecordedLeg leg = new RecordedLeg(routed.metastore().orElseThrow(), call.operation());
+        routed.exchange().record(leg);
         Outcome outcome = Outcome.FAILED;
         try {
             Reply reply = chain.proceed(routed);
@@ -35,7 +41,7 @@ record LegRecorder(Optional<Metastore> primary) implements Interceptor {
             outcome = Outcome.of(e);
             throw e;
         } finally {
-            trip.end(outcome);
+            leg.end(outcome);
         }
     }
 }

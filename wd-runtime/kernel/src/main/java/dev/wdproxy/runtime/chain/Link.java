@@ -9,13 +9,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * One interceptor, as it was registered.
  *
- * @param owner the plugin to blame; null for the runtime's own links
+ * @param owner the plugin that errors name; null for the runtime's own links
  */
 public record Link(Stage stage, @Nullable Owner owner, Predicate<Operation> operations, Interceptor interceptor) {
     static Link builtIn(Stage stage, Predicate<Operation> operations, Interceptor interceptor) {
         return new Link(stage, null, operations, interceptor);
     }
 
-    /** A plugin, and the loader that libraries in its code must find as the thread's. */
+    public boolean isOf(String plugin, Stage at) {
+        return stage == at && owner != null && owner.name().equals(plugin);
+    }
+
+    /** A plugin, and its class loader, which is the thread's context class loader while its code runs. */
     public record Owner(String name, ClassLoader loader) {}
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The lock, or else the transactions, that a call names by id.
  *
- * @param numbers empty if it names none, or a range too long to go through
+ * @param numbers empty if it names none, or a range that is too long to enumerate
  */
 record LockSubject(boolean isLock, List<Long> numbers) {
     private static final int LONGEST_RANGE = 1000;
@@ -54,7 +54,7 @@ record LockSubject(boolean isLock, List<Long> numbers) {
         return NONE;
     }
 
-    /** Whether the id is one of a metastore that is being replicated. Hive 3 goes by the policy, and Hive 4 by the type. */
+    /** True if the id belongs to the source of a replication. Hive 3 goes by the policy, and Hive 4 by the type. */
     private static boolean isReplayed(boolean hasPolicy, @Nullable TxnType type) {
         return hasPolicy && type == TxnType.REPL_CREATED;
     }

@@ -33,10 +33,11 @@ import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.show_locks_args;
 import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Stands behind the guards, and tells them what an id stands for. It remembers the locks and transactions that pass it,
- * since no metastore can be asked about one lock. A reload starts afresh, so that new rules judge the old locks.
+ * Tells the guards what a lock or transaction id refers to. It caches those that pass it, because a metastore can only
+ * list all its locks. A reload empties the cache, so that the new rules judge the old locks.
  */
 final class LockTracker implements Interceptor {
     /** Well under the five minutes after which a metastore expires a transaction that gets no heartbeat. */
@@ -46,13 +47,13 @@ final class LockTracker implements Interceptor {
 
     private final KnownLocks known = new KnownLocks();
 
-    /** The listings of the calls in progress. Unlike a lock's parts, its absence holds only for that moment. */
-    private final Map<Exchange, Map<Question, List<ShowLocksResponseElement>>> listed =
+    /** The lock listings of the calls in flight. A missing lock is not cached for longer, since it may yet be granted. */
+    private final Map<Exchange, Map<Lookup, List<ShowLocksResponseElement>>> listed =
             Collections.synchronizedMap(new WeakHashMap<>());
 
-    private record Question(Metastore metastore, LockSubject subject) {
-        static Question of(Call call) throws TException {
-            return new Question(call.metastore().orElseThrow(), LockSubject.of(call));
+    private record Lookup(Metastore metastore, LockSubject subject) {
+        static Lookup of(Call call) throws TException {
+            return new Lookup(call.metastore().orElseThrow(), LockSubject.of(call));
         }
 
         List<Handle> ids() {
@@ -108,60 +109,64 @@ final class LockTracker implements Interceptor {
             }
             return reply;
         } catch (TException e) {
-            // The metastore may hold the lock all the same.
+            // The metastore may have granted the lock despite the failure.
             known.forget(transaction);
             throw e;
         }
     }
 
-    private static ShowLocksResponseElement partOf(LockComponent component, long id, LockRequest request) {
+    private static ShowLocksResponseElement partOf(LockComponent locked, long id, LockRequest request) {
         ShowLocksResponseElement part = new ShowLocksResponseElement(
-                id, component.getDbname(), LockState.ACQUIRED, component.getType(), 0, request.getUser(), "");
+                id, locked.getDbname(), LockState.ACQUIRED, locked.getType(), 0, request.getUser(), "");
         part.setTxnid(request.getTxnid());
-        part.setTablename(component.getTablename());
-        part.setPartname(component.getPartitionname());
-        return essentials(part);
-    }
-
-    /** A lock on many partitions becomes one part. */
-    private static ShowLocksResponseElement essentials(ShowLocksResponseElement whole) {
-        ShowLocksResponseElement part = new ShowLocksResponseElement(
-                whole.getLockid(), whole.getDbname(), LockState.ACQUIRED, whole.getType(), 0, whole.getUser(), "");
-        part.setTxnid(whole.getTxnid());
-        part.setTablename(whole.getTablename());
-        part.setPartname(HeldLocks.isPseudoDatabase(whole.getDbname()) ? whole.getPartname() : null);
+        part.setTablename(locked.getTablename());
+        part.setPartname(keptPartition(locked.getDbname(), locked.getPartitionname()));
         return part;
     }
 
+    private static ShowLocksResponseElement partOf(ShowLocksResponseElement listed) {
+        ShowLocksResponseElement part = new ShowLocksResponseElement(
+                listed.getLockid(), listed.getDbname(), LockState.ACQUIRED, listed.getType(), 0, listed.getUser(), "");
+        part.setTxnid(listed.getTxnid());
+        part.setTablename(listed.getTablename());
+        part.setPartname(keptPartition(listed.getDbname(), listed.getPartname()));
+        return part;
+    }
+
+    /** A real table's partition is left out, so that a lock on many partitions becomes one part. */
+    private static @Nullable String keptPartition(String database, @Nullable String partition) {
+        return HeldLocks.isPseudoDatabase(database) ? partition : null;
+    }
+
     private Reply byId(ByteCall call, Chain chain) throws TException {
-        Question question = Question.of(call);
+        Lookup lookup = Lookup.of(call);
         Action action = call.operation().action();
         List<ShowLocksResponseElement> seen =
-                listed.getOrDefault(call.exchange(), Map.of()).get(question);
-        if (question.subject().isLock() && seen != null && seen.isEmpty()) {
-            // Or a client that kept guessing the next id would at last release a lock that no guard has seen.
+                listed.getOrDefault(call.exchange(), Map.of()).get(lookup);
+        if (lookup.subject().isLock() && seen != null && seen.isEmpty()) {
+            // Not forwarded: a client that guesses the next id could otherwise release a lock that no guard has judged.
             if (action == Action.UNLOCK) {
                 return call.reply(null);
             }
             throw new NoSuchLockException(
-                    "No such lock lockid:" + question.subject().numbers().get(0));
+                    "No such lock lockid:" + lookup.subject().numbers().get(0));
         }
         Reply reply = chain.proceed(call);
         if (action != Action.CHECK_LOCK && action != Action.HEARTBEAT) {
-            question.ids().forEach(known::end);
+            lookup.ids().forEach(known::end);
         }
         return reply;
     }
 
-    /** @param behindGuards where a listing is sent */
+    /** Finds the locks in the cache, or else lists them by way of {@code behindGuards}. */
     HeldLocks.Found find(ByteCall call, Chain behindGuards) throws TException {
-        Question question = Question.of(call);
+        Lookup lookup = Lookup.of(call);
         List<ShowLocksResponseElement> parts = new ArrayList<>();
         boolean isGrantedHere = true;
-        for (Handle id : question.ids()) {
+        for (Handle id : lookup.ids()) {
             Known one = known.get(id);
             if (one == null) {
-                return new HeldLocks.Found(list(question, call, behindGuards), false);
+                return new HeldLocks.Found(list(lookup, call, behindGuards), false);
             }
             parts.addAll(one.parts());
             isGrantedHere &= one.isGrantedHere();
@@ -169,19 +174,18 @@ final class LockTracker implements Interceptor {
         return new HeldLocks.Found(parts, isGrantedHere);
     }
 
-    private List<ShowLocksResponseElement> list(Question question, ByteCall call, Chain behindGuards)
-            throws TException {
-        Map<Question, List<ShowLocksResponseElement>> answers =
+    private List<ShowLocksResponseElement> list(Lookup lookup, ByteCall call, Chain behindGuards) throws TException {
+        Map<Lookup, List<ShowLocksResponseElement>> answers =
                 listed.computeIfAbsent(call.exchange(), unused -> new ConcurrentHashMap<>());
-        List<ShowLocksResponseElement> earlier = answers.get(question);
+        List<ShowLocksResponseElement> earlier = answers.get(lookup);
         if (earlier != null) {
             return earlier;
         }
-        boolean isLock = question.subject().isLock();
-        Set<Long> numbers = Set.copyOf(question.subject().numbers());
+        boolean isLock = lookup.subject().isLock();
+        Set<Long> numbers = Set.copyOf(lookup.subject().numbers());
         ShowLocksRequest request = new ShowLocksRequest();
         if (!isLock && numbers.size() == 1) {
-            // The only id that a listing takes, from Hive 4 on.
+            // Hive 4 can filter a listing by transaction, but by no other id.
             request.setTxnid(numbers.iterator().next());
         }
         List<ShowLocksResponseElement> parts = behindGuards
@@ -191,35 +195,35 @@ final class LockTracker implements Interceptor {
                         part -> numbers.contains(isLock ? part.getLockid() : part.getTxnid()))
                 .find(ShowLocksResponseElement.class)
                 .stream()
-                .map(LockTracker::essentials)
+                .map(LockTracker::partOf)
                 .distinct()
                 .toList();
-        answers.put(question, parts);
+        answers.put(lookup, parts);
         if (isLock && !parts.isEmpty()) {
-            // A lock never gains a part, whereas a transaction gains locks.
-            known.put(question.ids().get(0), new Known(parts, false, null, System.nanoTime()));
+            // Only a lock is cached: it never changes, whereas a transaction can gain locks elsewhere.
+            known.put(lookup.ids().get(0), new Known(parts, false, null, System.nanoTime()));
         }
         return parts;
     }
 
     /**
-     * Hive opens a transaction, locks and commits on one connection, so no replica can have seen a part of it. Trino uses
-     * a connection for each call. Heartbeats come on a connection of their own, and decide nothing. The end of a long
-     * transaction is never taken on trust: beside its length, a listing costs nothing.
+     * True if no other replica of wd can have taken a lock of these transactions. That holds for a short transaction on
+     * one connection, as Hive makes them; Trino uses a connection for each call. It is also assumed for heartbeats, which
+     * have their own connection and end nothing. A long transaction can afford a listing.
      */
     boolean knowsAll(ByteCall call) throws TException {
-        Question question = Question.of(call);
+        Lookup lookup = Lookup.of(call);
         Session session = call.exchange().session();
         boolean isHeartbeat = HEARTBEATS.contains(call.operation().action());
-        return !question.subject().isLock()
-                && !question.ids().isEmpty()
-                && question.ids().stream()
+        return !lookup.subject().isLock()
+                && !lookup.ids().isEmpty()
+                && lookup.ids().stream()
                         .map(known::get)
                         .allMatch(one -> one != null
                                 && one.connection() != null
                                 && !one.parts().isEmpty()
                                 && (isHeartbeat
-                                        || (one.isKeptOn(session)
+                                        || (one.isOnlyUsedBy(session)
                                                 && System.nanoTime() - one.sinceNanos() < SHORT_TRANSACTION_NANOS)));
     }
 }

@@ -29,17 +29,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A place in the chain: all the links from one index on. Passing a call along allocates nothing. */
+/** A position in the chain: all the links from one index on. Passing a call along allocates nothing. */
 final class Node implements Chain {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
     private final Pipeline pipeline;
     private final int start;
 
-    /** By operation, from when each is first needed. A race is harmless. */
+    /** Indexed by operation, and filled on first use. A race is harmless. */
     private final @Nullable Hop[] hops = new Hop[Operations.all().size()];
 
-    /** An operation's next link, and what follows it. It is flat because a busy proxy's CPU caches are always cold. */
+    /** An operation's next link, and the rest of the chain. It copies the link's fields to save a cache miss. */
     private record Hop(Interceptor interceptor, Node rest, Link.@Nullable Owner owner) {}
 
     Node(Pipeline pipeline, int start) {
@@ -74,7 +74,7 @@ final class Node implements Chain {
         } catch (MemoryBudgetException.Unchecked e) {
             throw e.refusal();
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            // A background read has no dispatcher above it to look for one.
+            // A background read has no entrance above it that would rethrow an OutOfMemoryError.
             OutOfMemory.rethrowFrom(e);
             throw fault(owner, call.operation(), "failed; wd's log has the cause", e);
         } finally {
@@ -105,7 +105,7 @@ final class Node implements Chain {
         }
     }
 
-    /** The cause's text stays out of the client's message: it may hold anything that the plugin knows. */
+    /** The cause's text goes only to the log, because it may contain secrets. */
     private static ProxyException fault(Link.Owner owner, Operation operation, String what, @Nullable Throwable cause) {
         LOG.error(
                 "Plugin '{}' broke down in {}{}", owner.name(), operation, cause == null ? ": it " + what : "", cause);
@@ -114,9 +114,8 @@ final class Node implements Chain {
 
     @Override
     public ThriftHiveMetastore.Iface client(Call call) {
-        return IfaceAdapter.of((operation, arguments) -> proceed(
-                        ((ByteCall) call).withArguments(arguments).checkOnly(false))
-                .value());
+        return IfaceAdapter.of((operation, arguments) ->
+                proceed(((ByteCall) call).withArguments(arguments).asSideCall()).value());
     }
 
     @Override

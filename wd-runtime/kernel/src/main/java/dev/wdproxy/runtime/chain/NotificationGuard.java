@@ -23,7 +23,7 @@ import org.apache.thrift.TException;
  * show them to everyone, so wd makes the check for it.
  */
 public record NotificationGuard(Users users, Set<Metastore> guarded) implements Interceptor {
-    /** Its newer name has the prefix twice. */
+    /** Both names of Hive's setting. The newer one really has the prefix twice. */
     private static final List<String> SWITCH =
             List.of("event.db.notification.api.auth", "metastore.metastore.event.db.notification.api.auth");
 

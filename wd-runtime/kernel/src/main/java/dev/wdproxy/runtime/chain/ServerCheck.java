@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.apache.thrift.TException;
 
 /**
- * The last link. It keeps from a server what that would misread without an error: catalogs, partition expressions and
- * an alter's condition. The backends only find out what a server can do, and carry calls.
+ * The last link, which sends the call. It holds back what the server would silently misread: a catalog, a partition
+ * expression or an alter's condition that its version does not support.
  */
 record ServerCheck(Pipeline.Backends backends) implements Interceptor {
     @Override
@@ -37,18 +37,18 @@ record ServerCheck(Pipeline.Backends backends) implements Interceptor {
 
     private static Reply attempt(Backend backend, ByteCall call, boolean conditional) throws TException {
         Abilities server = abilities(backend, call);
-        if (!takes(server, call, conditional)) {
-            // An answer that rests on memory alone could outlive an upgrade.
+        if (!supports(server, call, conditional)) {
+            // Ask again before refusing: the cached abilities may predate an upgrade.
             server = assumed(backend.askAbilities(call), backend, call);
         }
-        if (!takes(server, call, conditional)) {
+        if (!supports(server, call, conditional)) {
             return answerFor(server, backend.metastore(), call);
         }
         boolean unmarks = call.usesCatalogs() && !server.has(Feature.CATALOGS);
         return backend.send((unmarks ? call.withoutMarkers() : call).assuming(server));
     }
 
-    /** What is remembered of the server, unless the call was made for another. */
+    /** The server's cached abilities. Throws if the call assumes a different server. */
     static Abilities abilities(Backend backend, ByteCall call) throws TException {
         return assumed(backend.abilities(call), backend, call);
     }
@@ -61,7 +61,7 @@ record ServerCheck(Pipeline.Backends backends) implements Interceptor {
         return found;
     }
 
-    private static boolean takes(Abilities server, ByteCall call, boolean conditional) {
+    private static boolean supports(Abilities server, ByteCall call, boolean conditional) {
         return call.expressionFormats().stream().allMatch(server::reads)
                 && (server.has(Feature.CATALOGS) || call.inDefaultCatalog())
                 && (server.has(Feature.ALTER_CONDITIONS) || !conditional);

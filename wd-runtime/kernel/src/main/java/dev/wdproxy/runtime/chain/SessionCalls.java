@@ -8,7 +8,6 @@ import dev.wdproxy.runtime.message.Exchange;
 import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.CallRefusedException;
-import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.ProxyException;
@@ -27,7 +26,7 @@ import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers the calls that concern only the client's connection. Pooled connections are given their effects later. */
+/** Answers the calls that concern only the client's connection. The pools apply the user and settings later. */
 final class SessionCalls implements Interceptor {
     private static final Logger LOG = LoggerFactory.getLogger(SessionCalls.class);
 
@@ -39,7 +38,7 @@ final class SessionCalls implements Interceptor {
             "org.apache.hadoop.hive.metastore.MsckPartitionExpressionProxy",
             "org.apache.hadoop.hive.ql.optimizer.ppr.PartitionExpressionForMetastore");
 
-    /** What a session holds lives as long as its connection, and in the pools. */
+    /** Limits the session's size, since the connection and the pools keep it for a long time. */
     private static final int MAX_SIZE = 1024 * 1024;
 
     private final Set<String> allowedKeys = new TreeSet<>();
@@ -61,7 +60,7 @@ final class SessionCalls implements Interceptor {
     }
 
     static Reply requireCaller(Call call, Chain chain) throws TException {
-        ProxyException refusal = ((ByteCall) call).exchange().session().refusal();
+        ProxyException refusal = ((ByteCall) call).exchange().refusal();
         if (refusal != null) {
             throw refusal;
         }
@@ -70,6 +69,9 @@ final class SessionCalls implements Interceptor {
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
+        if (call.isCheck()) {
+            throw new CallRefusedException("it concerns only a connection, so no guard can be asked about it");
+        }
         if (call.size() > MAX_SIZE) {
             throw new CallRefusedException("its arguments are larger than " + MAX_SIZE + " bytes");
         }
@@ -92,19 +94,8 @@ final class SessionCalls implements Interceptor {
         if (user == null || user.isEmpty()) {
             throw new CallRefusedException("it names no user");
         }
-        Caller caller = session.caller();
-        boolean isItself =
-                caller.proof().filter(how -> how.proxyUser().isEmpty()).isPresent();
-        if (caller.user().isPresent() && !isItself && session.refusal() == null) {
-            throw new CallRefusedException("this connection already belongs to "
-                    + Names.quoted(caller.user().get()));
-        }
-        List<String> groups = claim.getGroup_names();
-        if (groups == null) {
-            throw new CallRefusedException("it has no list of groups");
-        }
-        session.claim(user, groups, users);
-        return groups;
+        session.claim(user, claim.getGroup_names(), users);
+        return claim.getGroup_names();
     }
 
     private void setMetaConf(Exchange exchange, Call call, Chain chain) throws TException {
@@ -125,13 +116,13 @@ final class SessionCalls implements Interceptor {
             chain.proceed(call);
             throw new CallRefusedException(Names.quoted(key) + " is given no value");
         }
-        Session trial = exchange.session().withMetaConf(key, setting.getValue());
         try {
             // Opens a connection with the new value, so that a bad one is refused now, and in Hive's words.
-            chain.proceed(ByteCall.of(new FacebookService.getVersion_args(), new Exchange(trial, exchange.scratch())));
+            chain.proceed(
+                    ByteCall.of(new FacebookService.getVersion_args(), exchange.withMetaConf(key, setting.getValue())));
         } catch (ProxyException e) {
-            LOG.debug("The primary cannot vouch for {}; other metastores still get it", key, e);
+            LOG.debug("The primary could not validate {}; other metastores still get it", key, e);
         }
-        exchange.session().setMetaConf(trial.identity().metaConf());
+        exchange.session().putMetaConf(key, setting.getValue());
     }
 }

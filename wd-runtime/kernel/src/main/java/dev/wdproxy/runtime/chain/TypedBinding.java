@@ -35,7 +35,7 @@ public final class TypedBinding implements Interceptor {
     private final Object shared;
     private final Map<Operation, Method> overridden = new LinkedHashMap<>();
 
-    /** Checks the class, and throws a {@link ConfigurationException} if it cannot work or leaves a way past it. */
+    /** Checks the class, and throws a {@link ConfigurationException} if it cannot work or could be bypassed. */
     public TypedBinding(String plugin, Class<? extends TypedInterceptor<?>> type, Object shared) {
         this.type = type;
         this.shared = shared;
@@ -75,7 +75,7 @@ public final class TypedBinding implements Interceptor {
                 .sorted()
                 .filter(action -> !excused.contains(action))
                 .flatMap(action -> {
-                    // A lifted method never reaches the chain as itself.
+                    // A legacy method reaches the chain only in its newer form.
                     List<Operation> missed = Operations.variants(action).stream()
                             .filter(variant ->
                                     !overridden.containsKey(variant) && LegacyMethodAdapter.liftOf(variant) == null)
@@ -112,7 +112,7 @@ public final class TypedBinding implements Interceptor {
         }
     }
 
-    /** What {@code next()} leads to. It goes by way of {@code map}, which is what keeps unknown fields. */
+    /** Implements {@code next()}. It replaces structs through {@code map}, which keeps their unknown fields. */
     private static final class Rest implements IfaceAdapter.Handler {
         private final Call call;
         private final Chain chain;

@@ -19,7 +19,7 @@ import net.bytebuddy.implementation.MethodCall;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 
-/** Completes typed interceptors' abstract classes, each on its first call and in its own plugin's class loader. */
+/** Generates a concrete subclass of each typed interceptor, on its first call and in its plugin's class loader. */
 final class TypedClasses {
     /** The accessors of {@code TypedInterceptor}, which become fields and the constructor's parameters. */
     private static final List<String> PARTS = List.of("next", "call", "chain", "shared");

@@ -2,6 +2,7 @@ package dev.wdproxy.runtime.generation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wdproxy.runtime.chain.DefaultGuard;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.NotificationGuard;
 import dev.wdproxy.runtime.chain.Pipeline;
@@ -18,6 +19,7 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.http.WebPort;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +35,19 @@ record Assembler(
         configurePlugins(plugins, settings);
         checkManagementTls(admin);
         registry.http.checkOverlaps(registry.routes, admin, registry.configuration);
+        if (registry.router != null) {
+            orderAroundRouter(registry.router, plugins);
+        }
         buildPipeline(settings, tokens);
+    }
+
+    /** The router comes last in ROUTE, whatever its name. Links that declare that they follow it move to ROUTED. */
+    private void orderAroundRouter(String router, List<Plugin> plugins) {
+        Set<String> followers = PluginOrder.following(router, plugins);
+        registry.links.replaceAll(link -> followers.stream().anyMatch(name -> link.isOf(name, Stage.ROUTE))
+                ? new Link(Stage.ROUTED, link.owner(), link.operations(), link.interceptor())
+                : link);
+        registry.links.sort(Comparator.comparing(link -> link.isOf(router, Stage.ROUTE)));
     }
 
     private void configurePlugins(List<Plugin> installed, ServerSettings settings) {
@@ -91,19 +105,21 @@ record Assembler(
                 .filter(Metastore::isPrimary)
                 .map(Metastore.class::cast)
                 .findFirst();
+        LocationCheck locations = null;
         if (settings.checkLocations()) {
             Context own = contexts.apply(new Link.Owner("locations", getClass().getClassLoader()));
-            LocationCheck check =
+            locations =
                     LocationCheck.of(own, this::guards, registry.transports.dialers::containsKey, scheduler.workers());
-            // The first of its stage, so right behind the guards.
-            registry.links.add(0, new Link(Stage.SHAPE, null, check::concerns, check));
         }
         registry.pipeline = new Pipeline(
                 registry.links,
                 generation::backendOf,
                 primary,
                 settings,
-                !registry.writePolicies.isEmpty(),
+                new DefaultGuard(
+                        !registry.writePolicies.isEmpty() || settings.unguarded(),
+                        settings.allowSecretCalls(),
+                        locations),
                 users,
                 notifications,
                 scheduler.workers());

@@ -8,15 +8,11 @@ import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.chain.TypedBinding;
 import dev.wdproxy.runtime.config.MetastoreEntry;
-import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.message.Exchange;
-import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.runtime.service.ServiceRegistration;
 import dev.wdproxy.runtime.service.Services;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.Scheduler;
-import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Interceptor;
@@ -60,6 +56,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 
 /** One plugin's view of the chain that is being built. */
@@ -68,6 +65,7 @@ record Context(
         Registry registry,
         Scheduler scheduler,
         SpillSpace spill,
+        Entrance entrance,
         PluginState stores,
         ProcessStatus process,
         Services services,
@@ -300,14 +298,26 @@ record Context(
     }
 
     @Override
+    public ThriftHiveMetastore.Iface client(Caller caller) {
+        return entrance.pluginClient(owner.name(), caller);
+    }
+
+    @Override
+    public void check(Caller caller, TBase<?, ?> arguments) throws TException {
+        entrance.check(owner.name(), caller, arguments);
+    }
+
+    @Override
     public ThriftHiveMetastore.Iface reader(Metastore metastore, Duration timeout) {
         return IfaceAdapter.of((operation, arguments) -> {
             Pipeline pipeline = requireNonNull(registry.pipeline, "a reader works once the start hooks run");
-            try (Scratch scratch = new Scratch(spill)) {
-                ByteCall call = ByteCall.of(arguments, new Exchange(new Session(Caller.INTERNAL), scratch));
-                return pipeline.read(call.to(metastore).withTimeout(timeout).authoritative())
-                        .value();
-            }
+            return entrance.call(
+                            Caller.INTERNAL,
+                            metastore,
+                            timeout,
+                            arguments,
+                            call -> Optional.ofNullable(pipeline.read(call).value()))
+                    .orElse(null);
         });
     }
 

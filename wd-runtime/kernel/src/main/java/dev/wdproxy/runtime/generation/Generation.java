@@ -12,7 +12,6 @@ import dev.wdproxy.runtime.service.ServiceRegistration;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.task.RepeatingTask;
 import dev.wdproxy.runtime.task.Scheduler;
-import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Rejection;
 import dev.wdproxy.spi.Reply;
@@ -55,8 +54,8 @@ public final class Generation implements AutoCloseable {
 
     Backend backendOf(ByteCall call) {
         // A write that is being checked is never sent, but its guards may ask what its server can do.
-        if (readsOnly && call.operation().kind() != Kind.READ && !call.route().checkOnly()) {
-            throw new IllegalStateException("a chain that is not started sends only reads, not " + call.operation());
+        if ((readsOnly || call.exchange().isCheck()) && call.operation().kind() != Kind.READ && !call.isCheck()) {
+            throw new IllegalStateException("a dry run or a check sends only reads, not " + call.operation());
         }
         return call.route().endpoint() instanceof Backend chosen
                 ? chosen
@@ -97,9 +96,9 @@ public final class Generation implements AutoCloseable {
     }
 
     /** In place of {@link #start}. From here on nothing but reads reaches a metastore, whatever a plugin tries. */
-    public IdleChain idle(SpillSpace spill) {
+    public IdleChain idle(Entrance entrance) {
         readsOnly = true;
-        return new IdleChain(this, registry, spill, scheduler.workers());
+        return new IdleChain(this, registry, entrance, scheduler.workers());
     }
 
     public TransportLayers transports() {

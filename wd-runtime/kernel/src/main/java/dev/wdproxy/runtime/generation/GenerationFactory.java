@@ -20,6 +20,7 @@ import java.util.List;
 public final class GenerationFactory {
     private final Scheduler scheduler;
     private final SpillSpace spill;
+    private final Entrance entrance;
     private final PluginState state;
     private final ProcessStatus status;
     private final Generations generations;
@@ -30,6 +31,7 @@ public final class GenerationFactory {
     public GenerationFactory(
             Scheduler scheduler,
             SpillSpace spill,
+            Entrance entrance,
             PluginState state,
             ProcessStatus status,
             Generations generations,
@@ -38,6 +40,7 @@ public final class GenerationFactory {
         this.services = services;
         this.scheduler = scheduler;
         this.spill = spill;
+        this.entrance = entrance;
         this.state = state;
         this.status = status;
         backends = new BackendFactory(scheduler.watchdog(), spill, scheduler.workers());
@@ -63,7 +66,7 @@ public final class GenerationFactory {
                 generation,
                 registry,
                 scheduler,
-                owner -> new Context(owner, registry, scheduler, spill, state, status, services, retained));
+                owner -> new Context(owner, registry, scheduler, spill, entrance, state, status, services, retained));
         try {
             assembler.assemble(plugins, settings, admin);
             return generation;

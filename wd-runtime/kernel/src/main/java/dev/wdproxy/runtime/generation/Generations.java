@@ -1,7 +1,5 @@
 package dev.wdproxy.runtime.generation;
 
-import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.message.ByteReply;
 import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.ProxyException;
 import java.util.Optional;
@@ -12,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds the generation that new calls use. One that is replaced is closed when its last call has ended. */
 public final class Generations implements AutoCloseable {
     private final AtomicReference<@Nullable InUse> current = new AtomicReference<>();
+    private volatile boolean stopped;
 
     /** Puts a started generation in place. The task runs right after that, before the old one's close hooks can. */
     public void install(Generation generation, Runnable task) {
@@ -21,10 +20,6 @@ public final class Generations implements AutoCloseable {
         } finally {
             retire(old);
         }
-    }
-
-    public ByteReply run(ByteCall call) throws TException {
-        return with(generation -> generation.pipeline().run(call));
     }
 
     /** The transport layers, such as TLS, that the current generation requires of clients. */
@@ -52,7 +47,7 @@ public final class Generations implements AutoCloseable {
         while (true) {
             InUse used = current.get();
             if (used == null) {
-                throw new ProxyException("wd has stopped");
+                throw new ProxyException(stopped ? "wd has stopped" : "wd has not started, or only checks its files");
             }
             // If it was retired meanwhile, the next round finds its successor.
             if (used.leases().acquire()) {
@@ -69,6 +64,7 @@ public final class Generations implements AutoCloseable {
 
     @Override
     public void close() {
+        stopped = true;
         retire(current.getAndSet(null));
     }
 

@@ -6,10 +6,6 @@ import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.message.Exchange;
-import dev.wdproxy.runtime.message.Session;
-import dev.wdproxy.runtime.wire.Scratch;
-import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.Metastore;
@@ -30,17 +26,17 @@ import java.util.function.Function;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 
-/** What may be done with a generation that is not started: reads, the guards' opinion, and the plugins' own accounts. */
+/** What the commands may do with a generation that is not started: read, ask the guards, and ask plugins for findings. */
 public final class IdleChain {
     private final Generation generation;
     private final Registry registry;
-    private final SpillSpace spill;
+    private final Entrance entrance;
     private final ExecutorService workers;
 
-    IdleChain(Generation generation, Registry registry, SpillSpace spill, ExecutorService workers) {
+    IdleChain(Generation generation, Registry registry, Entrance entrance, ExecutorService workers) {
         this.generation = generation;
         this.registry = registry;
-        this.spill = spill;
+        this.entrance = entrance;
         this.workers = workers;
     }
 
@@ -68,7 +64,7 @@ public final class IdleChain {
         return List.copyOf(registry.links);
     }
 
-    /** Each server of each endpoint with a pool of its own, so that a live one cannot stand in for a dead one. */
+    /** Each server of each endpoint. Each gets its own pool, so that failover cannot hide a dead one. */
     public List<Server> servers() {
         List<Server> servers = new ArrayList<>();
         for (Registry.Servers endpoint : List.copyOf(registry.endpoints)) {
@@ -89,16 +85,13 @@ public final class IdleChain {
         return servers;
     }
 
-    /** Makes a routed call, which is given long enough to find the one live server among several. */
+    /** Makes a routed call, with enough time to try each of the metastore's servers. */
     public <T> T call(Caller caller, Metastore metastore, TBase<?, ?> arguments, Mapper<ByteCall, T> use)
             throws TException {
         MetastoreEntry entry = (MetastoreEntry) metastore;
         int servers = entry.uris().map(uris -> uris.addresses().size()).orElse(1);
         Duration timeout = entry.pool().connectTimeout().plus(entry.latency()).multipliedBy(servers + 1L);
-        try (Scratch scratch = new Scratch(spill)) {
-            ByteCall call = ByteCall.of(arguments, new Exchange(new Session(caller), scratch));
-            return use.apply(call.to(metastore).withTimeout(timeout).authoritative());
-        }
+        return entrance.call(caller, metastore, timeout, arguments, use);
     }
 
     public List<Cited> explain(Question question) {
@@ -146,6 +139,6 @@ public final class IdleChain {
     /** One address of an endpoint. */
     public record Server(MetastoreEntry metastore, String address, Backend backend) {}
 
-    /** A finding, and whose it is. */
+    /** A finding, and the plugin that reported it. */
     public record Cited(String plugin, Finding.Topic topic, String location, String text) {}
 }

@@ -36,7 +36,7 @@ final class ProxyUsers {
     private final Map<String, Set<String>> staticGroups = new HashMap<>();
     private final GroupCommand host = new GroupCommand(List.of(), Duration.ofSeconds(10));
 
-    /** For five minutes, as in Hadoop: Trino connects anew for each call. */
+    /** Cached for five minutes, as in Hadoop, because Trino opens a connection for each call. */
     private final Cache<String, Set<String>> hostGroups = CacheBuilder.newBuilder()
             .maximumSize(2_000)
             .expireAfterWrite(Duration.ofMinutes(5))
@@ -88,7 +88,7 @@ final class ProxyUsers {
         return from != null && from.includes(address);
     }
 
-    /** Throws unless the proxy user may act as that user, from where it is. */
+    /** Throws unless the proxy user may act as that user from that address. */
     void authorize(String proxy, Optional<InetAddress> address, String user) throws ProxyException {
         String refusal = quoted(proxy) + " may not act as " + quoted(user) + ": hadoop.proxyuser." + proxy;
         if (!isListed(proxy, address)) {

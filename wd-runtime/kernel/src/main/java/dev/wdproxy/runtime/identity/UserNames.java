@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Turns the name that a client gives into one that a metastore reads as wd's rules do. */
+/** Normalizes users' names, so that a metastore and wd's rules see the same user. */
 final class UserNames {
     private static final String KEY = "user-name-patterns";
     private static final int MAX_LENGTH = 1024;
@@ -21,7 +21,7 @@ final class UserNames {
     /** Hadoop takes a name with one of these for a principal, and by default keeps only what comes before it. */
     private static final CharMatcher SEPARATOR = CharMatcher.anyOf("/@");
 
-    /** HTTP and SQL drop outer blanks. The rest is invisible, or does not survive as UTF-8. */
+    /** Outer spaces, which HTTP and SQL drop, and characters that are invisible or not valid in UTF-8. */
     private static final Pattern MISLEADING = Pattern.compile("^ | \\z|[\\p{Cc}\\p{Cf}\\p{Cs}]|[\\p{Z}&&[^ ]]");
 
     /** A pattern that can match only the names of one realm, as {@code (.*)@corp\.example} does. */
@@ -44,7 +44,7 @@ final class UserNames {
         settings.compareEdits(KEY, written, UserNames::renamed);
     }
 
-    /** The first match counts, so the names of a deleted pattern pass to later ones, which may make other users of them. */
+    /** The first match wins, so deleting a pattern can make a later one map its names to other users. */
     private static List<Loosening> renamed(List<String> before, List<String> after) {
         List<Loosening> found = new ArrayList<>();
         for (int i = 0; i < before.size(); i++) {
@@ -66,7 +66,7 @@ final class UserNames {
                 || first.group(1).replace("\\", "").equals(second.group(1).replace("\\", ""));
     }
 
-    /** The realm of a proven name tells users apart, so only the operator can say that it may go. */
+    /** An authenticated name. Its realm tells users apart, so only a configured pattern may remove it. */
     String proven(String name) throws CallRefusedException {
         if (SEPARATOR.matchesNoneOf(name) || name.length() > MAX_LENGTH) {
             return plain(name, name);
@@ -81,7 +81,7 @@ final class UserNames {
                 + " matches none of user-name-patterns, and a metastore would cut it short at '@' or '/'");
     }
 
-    /** Hive's client sends its whole principal after a kinit. It could as well have claimed the short name. */
+    /** An unauthenticated name, shortened. After a kinit, Hive's client sends its full principal. */
     static String claimed(String name) throws CallRefusedException {
         return plain(shortened(name), name);
     }

@@ -10,7 +10,7 @@ import dev.wdproxy.spi.naming.Names;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives each caller its one name, whichever way it came in, under one reading of the configuration. */
+/** Resolves callers' names and proxy users, in the same way for every front door. Each chain has its own. */
 public final class Users implements CallerResolver {
     private final UserNames names;
     private final ProxyUsers proxyUsers;
@@ -40,7 +40,7 @@ public final class Users implements CallerResolver {
         }
         String own = names.proven(proof.proxyUser().get());
         Caller itself = shown.provenAs(own, new Caller.Proof(proof.method(), proof.credential()));
-        // Hive's client names itself by its whole principal. From a proxy user, that may be someone else's name.
+        // Hive's client gives its own full principal. But a proxy user may mean a namesake in another realm.
         if (name.equals(own) || (UserNames.shortened(name).equals(own) && !isProxyUser(itself))) {
             return itself;
         }
@@ -49,16 +49,16 @@ public final class Users implements CallerResolver {
             return itself;
         }
         if (proof.method().equals("token")) {
-            // As in Hadoop: a token travels with jobs, and stands for its owner alone.
+            // As in Hadoop: tokens are handed to jobs, so a token never allows impersonation.
             throw new CallRefusedException(
                     Names.quoted(own) + " may not act as " + Names.quoted(user) + " with a delegation token");
         }
         proxyUsers.authorize(own, shown.address(), user);
-        // Without the credential, which a metastore would take for the proxy user's.
+        // The credential is dropped, since with it a metastore would see the proxy user.
         return shown.provenAs(user, new Caller.Proof(proof.method(), Optional.empty(), Optional.of(own)));
     }
 
-    /** Whether {@code hadoop.proxyuser.NAME.hosts} lists this caller where it is. */
+    /** Whether {@code hadoop.proxyuser.NAME.hosts} lists this caller's address. */
     public boolean isProxyUser(Caller caller) {
         return caller.user()
                 .filter(user -> proxyUsers.isListed(user, caller.address()))

@@ -158,11 +158,17 @@ public final class LocationCheck implements Interceptor {
         return turns.take(both, true, empties);
     }
 
-    private Reply checkAndSend(Call call, Chain chain, Site home) throws TException {
+    /** Throws what {@link #intercept} would for a call that it concerns. It sends no write and remembers no folder. */
+    public void check(Call call, Chain chain) throws TException {
+        Site home = requireNonNull(sites.get().get(call.metastore().orElseThrow()));
         Stored stored = new Stored(call, chain);
         Judge judge = new Judge(
                 home, sites.get().values().stream().distinct().toList(), stored, new Guards((ByteCall) call, chain));
         new FileEffects(call, chain, home, stored, judge).check();
+    }
+
+    private Reply checkAndSend(Call call, Chain chain, Site home) throws TException {
+        check(call, chain);
         // Whatever the outcome: a table that is not there after all protects nothing.
         List<Owner> placed = home.isRestricted() && !call.targets().isEmpty() ? placedBy(call) : List.of();
         placed.stream().filter(Owner::isTable).forEach(table -> remember(home, table));

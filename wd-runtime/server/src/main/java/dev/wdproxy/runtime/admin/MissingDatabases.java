@@ -1,14 +1,10 @@
 package dev.wdproxy.runtime.admin;
 
 import dev.wdproxy.runtime.config.ExpectedDatabase;
+import dev.wdproxy.runtime.generation.Entrance;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.Generations;
-import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.message.Exchange;
-import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.runtime.status.PollResults;
-import dev.wdproxy.runtime.wire.Scratch;
-import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Target;
@@ -35,19 +31,19 @@ final class MissingDatabases {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final ExecutorService workers;
-    private final SpillSpace spill;
+    private final Entrance entrance;
     private final PollResults polls;
     private final List<ExpectedDatabase> unchecked = new ArrayList<>();
     private final AtomicBoolean requested = new AtomicBoolean();
     private @Nullable Generation last;
 
-    MissingDatabases(ExecutorService workers, SpillSpace spill, PollResults polls) {
+    MissingDatabases(ExecutorService workers, Entrance entrance, PollResults polls) {
         this.workers = workers;
-        this.spill = spill;
+        this.entrance = entrance;
         this.polls = polls;
     }
 
-    /** After a poll. The rules of a metastore that is down wait for a later one. */
+    /** Runs after each poll. The rules of a metastore that is down are checked after a later poll. */
     void checkSoon(Generations generations) {
         if (requested.compareAndSet(false, true)) {
             Future<?> unused = workers.submit(() -> checkAsRequested(generations));
@@ -59,7 +55,7 @@ final class MissingDatabases {
         return generations.with(this::check);
     }
 
-    /** Returns whether any rule was settled. */
+    /** Returns true if any rule could be checked. */
     private boolean check(Generation generation) {
         if (generation != last) {
             last = generation;
@@ -79,15 +75,13 @@ final class MissingDatabases {
     }
 
     private void list(Generation generation, Metastore metastore, Map<Metastore, Set<String>> into) {
-        try (Scratch scratch = new Scratch(spill)) {
-            ByteCall call =
-                    ByteCall.of(new get_all_databases_args(), new Exchange(new Session(Caller.INTERNAL), scratch));
-            List<Target> listed = generation
-                    .pipeline()
-                    .read(call.to(metastore)
-                            .withTimeout(TIMEOUT.plus(metastore.latency()))
-                            .authoritative())
-                    .targets();
+        try {
+            List<Target> listed = entrance.call(
+                    Caller.INTERNAL,
+                    metastore,
+                    TIMEOUT.plus(metastore.latency()),
+                    new get_all_databases_args(),
+                    call -> generation.pipeline().read(call).targets());
             into.put(metastore, listed.stream().map(Target::database).collect(Collectors.toSet()));
         } catch (TException e) {
             LOG.debug("Could not list the databases of metastore '{}'", metastore.name(), e);

@@ -2,18 +2,15 @@ package dev.wdproxy.runtime.admin;
 
 import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.generation.Entrance;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.Generations;
 import dev.wdproxy.runtime.lifecycle.Part;
 import dev.wdproxy.runtime.message.ByteCall;
-import dev.wdproxy.runtime.message.Exchange;
-import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.runtime.status.PollResults;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.RepeatingTask;
 import dev.wdproxy.runtime.task.Scheduler;
-import dev.wdproxy.runtime.wire.Scratch;
-import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.metrics.RuntimeStatus.Availability;
@@ -35,16 +32,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks every metastore a question that takes its database to answer. An open port proves nothing. */
+/** Polls every metastore with a call that needs its database, since an open port proves nothing. */
 public final class StatusPoller implements Part {
     private static final Logger LOG = LoggerFactory.getLogger(StatusPoller.class);
 
-    /** Anyone can ask for the status, and must not be able to load the metastores that way. */
+    /** How long a poll is reused. Anyone can ask for the status, and must not overload the metastores that way. */
     private static final long FRESH_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Generations generations;
     private final Scheduler scheduler;
-    private final SpillSpace spill;
+    private final Entrance entrance;
     private final PollResults results;
     private final Duration delay;
     private final RepeatingTask repeater;
@@ -57,14 +54,14 @@ public final class StatusPoller implements Part {
     StatusPoller(
             Generations generations,
             Scheduler scheduler,
-            SpillSpace spill,
+            Entrance entrance,
             ProcessStatus status,
             AdminSettings settings) {
         this.generations = generations;
         this.scheduler = scheduler;
-        this.spill = spill;
+        this.entrance = entrance;
         results = status.polls();
-        missing = new MissingDatabases(scheduler.workers(), spill, results);
+        missing = new MissingDatabases(scheduler.workers(), entrance, results);
         delay = settings.pollingDelay();
         repeater = scheduler.repeating("wd", () -> generations.with(this::poll));
     }
@@ -75,7 +72,7 @@ public final class StatusPoller implements Part {
         repeater.start(Duration.ZERO, delay);
     }
 
-    /** However many ask while a slow poll runs, one thread waits behind it. */
+    /** Starts a poll in the background. All requests that arrive during a slow poll share the next one. */
     public void pollSoon() {
         if (requested.compareAndSet(false, true)) {
             try {
@@ -112,17 +109,18 @@ public final class StatusPoller implements Part {
     }
 
     private void poll(Generation generation, MetastoreEntry metastore) {
-        try (Scratch scratch = new Scratch(spill)) {
-            ByteCall call =
-                    ByteCall.of(new get_database_args("default"), new Exchange(new Session(Caller.INTERNAL), scratch));
-            // Time to find the one live server among several.
-            int servers = metastore.uris().map(uris -> uris.addresses().size()).orElse(1);
-            Duration timeout =
-                    metastore.pool().connectTimeout().plus(metastore.latency()).multipliedBy(servers);
-            Optional<String> failure = probe(generation, call.to(metastore).withTimeout(timeout));
+        // Enough time to try each of its servers.
+        int servers = metastore.uris().map(uris -> uris.addresses().size()).orElse(1);
+        Duration timeout =
+                metastore.pool().connectTimeout().plus(metastore.latency()).multipliedBy(servers);
+        get_database_args question = new get_database_args("default");
+        try {
+            Optional<String> failure =
+                    entrance.call(Caller.INTERNAL, metastore, timeout, question, call -> probe(generation, call));
             record(metastore, failure);
             if (failure.isEmpty() && metastore.pinnedVersion().isEmpty()) {
-                HiveVersion version = generation.askVersion(call.to(metastore).withTimeout(timeout));
+                HiveVersion version =
+                        entrance.call(Caller.INTERNAL, metastore, timeout, question, generation::askVersion);
                 results.versions().put(metastore.name(), version);
             }
         } catch (TException e) {
@@ -140,7 +138,7 @@ public final class StatusPoller implements Part {
         }
     }
 
-    /** Whether a failed look-up still takes a working metastore. One that authorizes its callers may refuse wd itself. */
+    /** True if this failure shows that the metastore works. One that authorizes its callers may refuse wd itself. */
     public static boolean isAnAnswer(TException failure) {
         return failure instanceof NoSuchObjectException
                 || (failure instanceof MetaException

@@ -6,6 +6,7 @@ import dev.wdproxy.runtime.wire.Dialect;
 import dev.wdproxy.runtime.wire.SocketInput;
 import dev.wdproxy.runtime.wire.ThriftStream;
 import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.FrontDoor;
 import dev.wdproxy.spi.connect.ClientLayer;
 import java.io.IOException;
 import java.net.Socket;
@@ -31,7 +32,7 @@ final class ClientHandshake {
         terms = generations.terms();
         client = new ClientLayer.Client(raw, socket.getOutputStream(), () -> unknown);
         caller = unknown;
-        session = new Session(unknown);
+        session = new Session(unknown, FrontDoor.THRIFT);
     }
 
     boolean hasLayers() {
@@ -85,7 +86,7 @@ final class ClientHandshake {
         Caller now = client.caller().get();
         if (!now.equals(caller)) {
             caller = now;
-            session = new Session(now);
+            session = new Session(now, FrontDoor.THRIFT);
         }
         return session;
     }

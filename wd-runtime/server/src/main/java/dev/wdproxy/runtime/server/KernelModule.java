@@ -5,6 +5,7 @@ import dev.wdproxy.runtime.Kernel;
 import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.HiveProperties;
 import dev.wdproxy.runtime.config.ServerSettings;
+import dev.wdproxy.runtime.generation.Entrance;
 import dev.wdproxy.runtime.generation.Generations;
 import dev.wdproxy.runtime.lifecycle.Part;
 import dev.wdproxy.runtime.lifecycle.Step;
@@ -32,6 +33,7 @@ final class KernelModule extends AbstractModule {
         bind(Scheduler.class).toInstance(kernel.scheduler());
         bind(ProcessStatus.class).toInstance(kernel.status());
         bind(Generations.class).toInstance(kernel.generations());
+        bind(Entrance.class).toInstance(kernel.entrance());
         bind(SpillSpace.class).toInstance(kernel.spill());
         bind(Installer.class).toInstance(kernel.installer());
         bind(Reloader.class).toInstance(kernel.reloader());

@@ -24,6 +24,8 @@ public final class Account implements AutoCloseable {
     static final long STEP = 32 * 1024;
 
     private final Grants grants;
+    /** Whether it outlasts calls, so that only the garbage collector frees it. */
+    final boolean isLasting;
 
     /** Beyond what is free. Only {@link Grants} writes it. */
     volatile long granted;
@@ -37,8 +39,9 @@ public final class Account implements AutoCloseable {
     private long unsampled;
     private long nextSample = STEP;
 
-    Account(Grants grants) {
+    Account(Grants grants, boolean isLasting) {
         this.grants = grants;
+        this.isLasting = isLasting;
     }
 
     /** Says whose share it draws on. Once it has drawn, that stays. */
@@ -100,8 +103,19 @@ public final class Account implements AutoCloseable {
         if (unsampled >= nextSample && !closed) {
             samples = samples == null ? new ArrayList<>() : samples;
             samples.add(new Sample(object, unsampled));
+            if (isLasting) {
+                Holdings.CLEANER.register(object, this::trim);
+            }
             unsampled = 0;
             nextSample = ThreadLocalRandom.current().nextLong(2 * STEP);
+        }
+    }
+
+    /** Stops counting what has been collected, and gives back all spare room, since no next use may ever come. */
+    public void trim() {
+        sweep();
+        if (granted > 0) {
+            grants.settle(this);
         }
     }
 

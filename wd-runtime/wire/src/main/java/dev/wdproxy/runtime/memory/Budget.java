@@ -31,7 +31,12 @@ public final class Budget {
 
     /** For one call of a client, with all that is done on its behalf. */
     public Account newAccount() {
-        return new Account(grants);
+        return new Account(grants, false);
+    }
+
+    /** For the results that one client has returned to a plugin. It is never closed: each counts until it is collected. */
+    public Account newLastingAccount() {
+        return new Account(grants, true);
     }
 
     /** An empty reservation for what a plugin keeps between calls. */

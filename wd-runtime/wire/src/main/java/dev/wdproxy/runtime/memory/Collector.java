@@ -15,6 +15,19 @@ final class Collector {
 
     private Collector() {}
 
+    /** Runs a collection, unless the last one was too recent. */
+    static void runIfDue() {
+        synchronized (LOCK) {
+            long now = System.nanoTime();
+            if (now - notBefore >= 0) {
+                lastStart = now;
+                System.gc();
+                notBefore = now + 10 * (System.nanoTime() - now);
+                LOCK.notifyAll();
+            }
+        }
+    }
+
     /** Returns once a collection has run that began after it was called. */
     static void run() throws ProxyException {
         long asked = System.nanoTime();
@@ -25,10 +38,7 @@ final class Collector {
                     if (now - notBefore < 0) {
                         TimeUnit.NANOSECONDS.timedWait(LOCK, notBefore - now);
                     } else {
-                        lastStart = now;
-                        System.gc();
-                        notBefore = now + 10 * (System.nanoTime() - now);
-                        LOCK.notifyAll();
+                        runIfDue();
                     }
                 }
             } catch (InterruptedException e) {

@@ -4,9 +4,11 @@ import dev.wdproxy.spi.ProxyException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ final class Grants {
 
     private final Map<String, Long> sharedByUser = new HashMap<>();
     private final List<Account> waiting = new ArrayList<>();
+    /** The lasting accounts that hold memory between calls. Some of it may be garbage. */
+    private final Set<Account> lasting = new HashSet<>();
+
     private long sharedUsed;
     private @Nullable Account turn;
     private long turnUsedAt;
@@ -101,6 +106,9 @@ final class Grants {
                 } else if (left <= 0) {
                     throw refusal("other large calls held the memory that it needs for all of memory.wait-timeout");
                 }
+                if (!lasting.isEmpty()) {
+                    Collector.runIfDue();
+                }
                 TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, STALLED_NANOS));
             }
         } catch (InterruptedException e) {
@@ -121,6 +129,11 @@ final class Grants {
             endTurn(account, need);
         } else {
             account.granted = need;
+        }
+        if (account.isLasting && need > 0) {
+            lasting.add(account);
+        } else if (account.isLasting) {
+            lasting.remove(account);
         }
         notifyAll();
     }

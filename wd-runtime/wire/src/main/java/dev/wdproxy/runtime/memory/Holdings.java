@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** What plugins keep between calls. Each may take three quarters of what the others leave, so a cache never takes all. */
 final class Holdings {
-    private static final Cleaner CLEANER = Cleaner.create();
+    static final Cleaner CLEANER = Cleaner.create();
 
     private final long capacity;
     private final Map<String, Long> byPlugin = new HashMap<>();

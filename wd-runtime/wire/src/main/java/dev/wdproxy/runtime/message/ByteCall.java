@@ -6,6 +6,7 @@ import dev.wdproxy.runtime.wire.Watchdog;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Filter;
+import dev.wdproxy.spi.FrontDoor;
 import dev.wdproxy.spi.Leg;
 import dev.wdproxy.spi.Mapper;
 import dev.wdproxy.spi.Metastore;
@@ -55,11 +56,21 @@ public final class ByteCall implements Call {
                 Arguments.checked(operation, arguments, exchange.scratch()), exchange, Destination.UNDECIDED);
     }
 
+    /** A call as a client sent it. A legacy method is replaced by its newer form. */
+    public static ByteCall fromClient(Operation sent, Bytes arguments, Exchange exchange) throws TException {
+        Operation lifted = LegacyMethodAdapter.liftOf(sent);
+        if (lifted == null) {
+            return of(sent, arguments, exchange);
+        }
+        exchange.liftedFrom(sent);
+        return of(lifted, LegacyMethodAdapter.liftArguments(sent, lifted, arguments, exchange.scratch()), exchange);
+    }
+
     public static ByteCall of(TBase<?, ?> arguments, Exchange exchange) throws TException {
         return of(operationOf(arguments), Structs.encode(arguments, exchange.scratch()), exchange);
     }
 
-    private static Operation operationOf(TBase<?, ?> arguments) {
+    public static Operation operationOf(TBase<?, ?> arguments) {
         String struct = arguments.getClass().getSimpleName();
         if (!struct.endsWith(ARGUMENTS_SUFFIX)) {
             throw new IllegalArgumentException(struct + " is not the argument struct of a method");
@@ -98,8 +109,23 @@ public final class ByteCall implements Call {
         return with(arguments.withoutMarkers(scratch()));
     }
 
-    public ByteCall checkOnly(boolean value) {
-        return new ByteCall(arguments, exchange, route.checkOnly(value));
+    public ByteCall asCheck(Destination.Check part) {
+        return new ByteCall(arguments, exchange, route.as(part));
+    }
+
+    /** A copy that is really made. If this call is being checked, the copy may only read. */
+    public ByteCall asSideCall() {
+        return isCheck() ? asCheck(Destination.Check.SIDE_CALL) : this;
+    }
+
+    @Override
+    public boolean isCheck() {
+        return route.isCheck();
+    }
+
+    @Override
+    public FrontDoor frontDoor() {
+        return exchange.frontDoor();
     }
 
     /** The reply in a result struct, or else throws the exception that is in it. */
@@ -223,7 +249,10 @@ public final class ByteCall implements Call {
         Arguments checked = Arguments.checked(operation, other, scratch());
         // A guard's side read needs a real answer, even while the call that it is judging is only being checked.
         boolean isSideRead = !operation.equals(operation()) && operation.kind() == Kind.READ;
-        return (isSideRead ? checkOnly(false) : this).with(checked);
+        // That the guards allow some other write says nothing about the one that a front door has asked about.
+        boolean isOtherWrite = route.check() == Destination.Check.WHOLE_CALL
+                && operation.action() != operation().action();
+        return (isSideRead || isOtherWrite ? asSideCall() : this).with(checked);
     }
 
     @Override

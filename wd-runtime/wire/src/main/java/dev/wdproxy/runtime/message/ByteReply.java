@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.message;
 
+import dev.wdproxy.runtime.memory.Account;
 import dev.wdproxy.runtime.memory.Tally;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Output;
@@ -63,9 +64,14 @@ public final class ByteReply implements Reply {
 
     @Override
     public @Nullable Object value() throws TException {
+        return value(scratch.memory());
+    }
+
+    /** The result, counted against this account while it is reachable. */
+    public @Nullable Object value(Account memory) throws TException {
         return operation.result().field(0) == null
                 ? null
-                : Structs.get(DecodedObjects.decode(bytes, operation.result(), scratch), 0);
+                : Structs.get(DecodedObjects.decode(bytes, operation.result(), memory), 0);
     }
 
     @Override

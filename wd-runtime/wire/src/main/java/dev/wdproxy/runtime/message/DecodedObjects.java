@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.message;
 
+import dev.wdproxy.runtime.memory.Account;
 import dev.wdproxy.runtime.memory.Tally;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Input;
@@ -21,7 +22,11 @@ final class DecodedObjects {
     private DecodedObjects() {}
 
     static TBase<?, ?> decode(Bytes bytes, Shape shape, Scratch scratch) throws TException {
-        try (Tally tally = new Tally(scratch.memory())) {
+        return decode(bytes, shape, scratch.memory());
+    }
+
+    static TBase<?, ?> decode(Bytes bytes, Shape shape, Account memory) throws TException {
+        try (Tally tally = new Tally(memory)) {
             TBase<?, ?> struct = Structs.read(shape, new Decoder(bytes.open(), bytes.size(), shape, tally, true));
             leave(struct, shape, tally.total(), tally);
             return struct;

@@ -36,15 +36,12 @@ public record Destination(
         return new Destination(metastore, endpoint, Math.min(deadline, time), check, authoritative, assumed);
     }
 
-    /** Whether it stops behind the guards. */
-    public boolean checkOnly() {
-        return check == Check.SUBJECT;
+    boolean isCheck() {
+        return check == Check.GUARDS || check == Check.WHOLE_CALL;
     }
 
-    /** What is made from a call under a check stays a part of that check. */
-    Destination checkOnly(boolean value) {
-        Check next = value ? Check.SUBJECT : check == Check.NONE ? Check.NONE : Check.SIDE_CALL;
-        return new Destination(metastore, endpoint, deadline, next, authoritative, assumed);
+    Destination as(Check part) {
+        return new Destination(metastore, endpoint, deadline, part, authoritative, assumed);
     }
 
     Destination asAuthoritative() {
@@ -58,9 +55,11 @@ public record Destination(
     /** A call's part in a check, which asks the guards and must change nothing. */
     public enum Check {
         NONE,
-        /** The call that is being checked. */
-        SUBJECT,
-        /** One that a guard makes while it judges the subject. */
+        /** An interceptor asks the guards about it. */
+        GUARDS,
+        /** A front door asks about it, so it also passes admission, the router and the location check. */
+        WHOLE_CALL,
+        /** An interceptor makes it while it handles a call that is being checked. */
         SIDE_CALL
     }
 }

@@ -1,21 +1,63 @@
 package dev.wdproxy.runtime.message;
 
+import dev.wdproxy.runtime.memory.MemoryBudgetException;
+import dev.wdproxy.runtime.memory.OutOfMemory;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.spi.CallRefusedException;
+import dev.wdproxy.spi.Failure;
+import dev.wdproxy.spi.MetastoreUnavailableException;
+import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.operation.Operation;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TMessageType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** How a failure reaches a client: a metastore's as it is, and wd's own in a form that no Hive client resends on. */
 public final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+
     // Hive's retrying client resends, writes included, when a message mentions certain exception classes.
     private static final Pattern EXCEPTION_CLASS = Pattern.compile("(?<=\\w)Exception");
 
     private Failures() {}
+
+    /** The failure to report for whatever a call has thrown. An {@link OutOfMemoryError} among its causes is rethrown. */
+    public static TException of(Operation operation, Exception thrown, Exchange exchange) {
+        OutOfMemory.rethrowFrom(thrown);
+        if (!(thrown instanceof TException failure)) {
+            LOG.error("wd broke down in {}", operation, thrown);
+            return new ProxyException("it broke down; its log has the cause");
+        }
+        return failure instanceof MemoryBudgetException && exchange.hasWritten() ? outcomeUnknown(failure) : failure;
+    }
+
+    /** What a Thrift client would get, with a cause by which {@link Failure#of} can classify wd's own errors. */
+    public static TException forIface(Operation operation, Exception thrown, Exchange exchange) {
+        TException failure = of(operation, thrown, exchange);
+        TException converted = forClient(operation, failure);
+        if (!converted.equals(failure)) {
+            converted.initCause(classified(failure, exchange));
+        }
+        return converted;
+    }
+
+    private static ProxyException classified(TException failure, Exchange exchange) {
+        ProxyException own = failure instanceof ProxyException proxy
+                ? proxy
+                : new ProxyException(String.valueOf(failure.getMessage()), failure);
+        // A plugin that fails after a write was sent does not say so, yet the write may have been applied.
+        boolean isSilent = !(own instanceof MetastoreUnavailableException) && Failure.of(own) == Failure.UNAVAILABLE;
+        return isSilent && exchange.hasWritten() ? outcomeUnknown(own) : own;
+    }
+
+    private static ProxyException outcomeUnknown(TException failure) {
+        return new ProxyException(failure.getMessage() + MetastoreUnavailableException.OUTCOME_UNKNOWN, failure);
+    }
 
     /** The exception that a client of this method gets. */
     public static TException forClient(Operation operation, TException failure) {

@@ -5,6 +5,7 @@ import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Output;
 import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.runtime.wire.Transports;
+import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.operation.Shape;
 import org.apache.thrift.TBase;
@@ -52,6 +53,17 @@ public final class Structs {
     /** As a whole message. */
     public static Bytes encode(TSerializable struct, Scratch scratch) throws TException {
         return encode(struct, scratch.newBudgetedOutput(256));
+    }
+
+    /** Encodes the arguments that a caller within the process has passed. Invalid ones are that caller's mistake. */
+    public static Bytes encodeRequest(TBase<?, ?> arguments, Scratch scratch) throws TException {
+        Output output = scratch.newBudgetedOutput(256);
+        try {
+            arguments.write(Transports.binaryWriter(output));
+        } catch (TProtocolException e) {
+            throw new CallRefusedException(fault(arguments.getClass().getSimpleName(), e));
+        }
+        return output.finish();
     }
 
     /** As one of a message's many parts. */

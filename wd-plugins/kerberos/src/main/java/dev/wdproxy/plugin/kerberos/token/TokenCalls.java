@@ -44,6 +44,9 @@ public record TokenCalls(TokenStore tokens, LocalNames names, PluginContext cont
         if (!caller.isAuthenticated()) {
             throw new CallRefusedException("the caller has not proved who it is");
         }
+        if (call.isCheck()) {
+            throw new CallRefusedException("wd answers token calls itself, so they cannot be checked in advance");
+        }
         if (call.size() > MAX_ARGUMENTS) {
             throw new CallRefusedException("its arguments are larger than " + MAX_ARGUMENTS + " bytes");
         }
