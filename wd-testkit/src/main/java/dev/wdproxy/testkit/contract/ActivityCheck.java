@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.thrift.TException;
 
-/** The plugin does something to some call, or else its author says that it only observes. */
+/** The plugin acts on some call, unless its author says that it only observes, or it serves instead of intercepting. */
 final class ActivityCheck {
     private ActivityCheck() {}
 
@@ -25,14 +25,17 @@ final class ActivityCheck {
                         .or(() -> rig.watch.dialled()
                                 ? Optional.of("opens the metastore's connections")
                                 : Optional.empty());
+        if (act.isEmpty() && rig.watch.serves() && !rig.watch.intercepts()) {
+            return;
+        }
         if (!contract.onlyObserves() && act.isEmpty()) {
             findings.add("did nothing to any call, so the other checks prove little. Make it act on "
                     + contract.database() + "." + contract.table()
                     + " with configuration(), metastoreKeys() or prepare(), or override onlyObserves()");
         } else if (contract.onlyObserves() && act.isPresent()) {
             findings.add("is said to only observe, but " + act.get());
-        } else if (contract.onlyObserves() && !rig.watch.listens()) {
-            findings.add("is said to observe, but adds no link to the chain under this configuration");
+        } else if (contract.onlyObserves() && !rig.watch.intercepts()) {
+            findings.add("is said to observe, but registers no interceptor under this configuration");
         }
     }
 }

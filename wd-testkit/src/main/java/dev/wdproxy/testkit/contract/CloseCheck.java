@@ -1,9 +1,13 @@
 package dev.wdproxy.testkit.contract;
 
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** After a start, calls, a reload and a stop, none of the plugin's threads, connections, files or MBeans is left. */
+/** After a start, calls, a reload and a stop, none of the plugin's threads or other resources is left. */
 final class CloseCheck {
+    private static final Pattern SERVICE_FAILURE = Pattern.compile("^ERROR The service of .* failed to (drain|close)");
+
     private CloseCheck() {}
 
     static void run(PluginContract contract, Findings threads, Findings rest) throws Exception {
@@ -22,6 +26,11 @@ final class CloseCheck {
                 return rig;
             });
             rig.watch.closeFailures().forEach(rest::add);
+            // The runtime only logs what a service throws.
+            rig.proxy.log().stream()
+                    .map(SERVICE_FAILURE::matcher)
+                    .filter(Matcher::find)
+                    .forEach(failure -> rest.add("throws from its service's " + failure.group(1) + "; see the log"));
             leaks.reportThreads(threads, "after close");
             leaks.reportResources(rest, "after close");
         }

@@ -2,7 +2,10 @@ package dev.wdproxy.testkit.contract;
 
 /** The checks of {@link PluginContract}, by which {@link PluginContract#waivers} names them. */
 public enum ContractCheck {
-    /** The plugin acts on some call. If it says that it only observes, it changes none. */
+    /**
+     * The plugin acts on some call, or changes none if it says that it only observes. A plugin that has no interceptor
+     * passes if it has a service, an HTTP handler, an authenticator or a command.
+     */
     ACTIVITY,
     /** All variants of an action are refused alike, and changed alike. */
     VARIANTS,
@@ -14,9 +17,9 @@ public enum ContractCheck {
     RELOAD,
     /** None of the plugin's threads is left after wd stops. */
     THREADS,
-    /** No connection to a metastore, open file or MBean is left after wd stops, and closing throws nothing. */
+    /** No connection to a metastore, port, open file or MBean is left after wd stops, and closing throws nothing. */
     CLOSE,
-    /** Under {@code wd check}, the plugin starts no thread, creates no file and connects to no metastore. */
+    /** {@code wd check} leaves no thread or other resource of the plugin behind, and creates no file. */
     DRY_RUN,
     /** No call makes the plugin throw by accident, even with missing arguments or a null result. */
     BREAKDOWN,

@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -18,9 +20,12 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import javax.management.ObjectName;
 
-/** Finds the threads, connections, files and MBeans that a run of wd has left behind. */
+/** Finds the threads, connections, ports, files and MBeans that a run of wd has left behind. */
 final class Leaks {
     private static final Path OPEN_FILES = Path.of("/proc/self/fd");
+    private static final List<Path> SOCKET_TABLES =
+            List.of(Path.of("/proc/self/net/tcp"), Path.of("/proc/self/net/tcp6"));
+    private static final String LISTENING = "0A";
 
     /** A waived leak is expected to stay, so the test does not wait the whole grace period for it to end. */
     private static final Duration GRACE_IF_WAIVED = Duration.ofSeconds(1);
@@ -28,10 +33,12 @@ final class Leaks {
     private final Rig rig;
     private final Duration grace;
     private final Set<ObjectName> beansBefore = beans();
+    private final Set<Path> openBefore;
     /** Threads inherit their group, which tells the plugin's from those of other tests and of the author's servers. */
     private final ThreadGroup group = new ThreadGroup("plugin-contract");
 
-    Leaks(Rig rig, Duration grace) {
+    Leaks(Rig rig, Duration grace) throws IOException {
+        openBefore = Set.copyOf(openFiles());
         this.rig = rig;
         this.grace = grace;
     }
@@ -48,7 +55,7 @@ final class Leaks {
         report(this::threads, findings, when);
     }
 
-    /** Reports the connections, open files and MBeans that have not gone within the grace period. */
+    /** Reports the connections, ports, open files and MBeans that have not gone within the grace period. */
     void reportResources(Findings findings, String when) throws Exception {
         report(this::resources, findings, when);
     }
@@ -83,10 +90,31 @@ final class Leaks {
         }
         beans().stream().filter(bean -> !beansBefore.contains(bean)).forEach(bean -> left.add("the MBean " + bean));
         Path home = rig.proxy.home().toRealPath();
-        openFiles().stream()
-                .filter(file -> file.startsWith(home))
-                .forEach(file -> left.add("the open file " + home.relativize(file)));
+        Map<Path, Integer> ports = listeningPorts();
+        for (Path file : openFiles()) {
+            if (file.startsWith(home)) {
+                left.add("the open file " + home.relativize(file));
+            } else if (ports.containsKey(file) && !openBefore.contains(file)) {
+                left.add("the listening port " + ports.get(file));
+            }
+        }
         return left;
+    }
+
+    /** The ports on which any process listens, by the name that an open socket has. It is empty except on Linux. */
+    private static Map<Path, Integer> listeningPorts() throws IOException {
+        Map<Path, Integer> ports = new HashMap<>();
+        for (Path table : SOCKET_TABLES) {
+            for (String row : Files.isReadable(table) ? Files.readAllLines(table) : List.<String>of()) {
+                // Columns 1, 3 and 9 are the local address, the state and the inode.
+                String[] columns = row.strip().split(" +", -1);
+                if (columns[3].equals(LISTENING)) {
+                    String port = columns[1].substring(columns[1].indexOf(':') + 1);
+                    ports.put(Path.of("socket:[" + columns[9] + "]"), Integer.parseInt(port, 16));
+                }
+            }
+        }
+        return ports;
     }
 
     private static Set<ObjectName> beans() {

@@ -6,6 +6,7 @@ import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Session;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Chain;
+import dev.wdproxy.spi.FrontDoor;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Stage;
@@ -17,24 +18,25 @@ import dev.wdproxy.testkit.contract.Value.Struct;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** A link at each end of the chain. They know whose call they see, which a metastore behind a pool would not. */
+/** An interceptor at each end of the chain. Unlike a metastore behind a pool, they can tell which client made a call. */
 final class Probes {
     private final Map<Session, Client> clients = new ConcurrentHashMap<>();
     private final Map<Operation, TException> failures = new ConcurrentHashMap<>();
     private volatile @Nullable Client newest;
 
-    /** The next connection that makes a call is this client's. */
+    /** Attributes the next new connection to this client. */
     void expect(Client client) {
         newest = client;
     }
 
-    /** The latest failure of an operation, which the client of a one-way call does not hear of. */
+    /** The latest failure of an operation. The client of a one-way call is never told of it. */
     @Nullable
     TException takeFailure(Operation operation) {
         return failures.remove(operation);
@@ -44,8 +46,11 @@ final class Probes {
     List<Plugin> around(List<Plugin> plugins, Alias alias) {
         Set<String> names = plugins.stream().map(Plugin::name).collect(Collectors.toSet());
         List<Plugin> all = new ArrayList<>(plugins);
-        all.add(new Placed(
-                "contract-front", names, Set.of(), context -> context.intercept(Stage.OBSERVE, this::enter)));
+        all.add(new Placed("contract-front", names, Set.of(), context -> {
+            // A plugin's HTTP handlers do not start without some way to authenticate.
+            context.addAuthenticator(credentials -> Optional.empty());
+            context.intercept(Stage.OBSERVE, this::enter);
+        }));
         all.add(new Placed("contract-back", Set.of(), names, context -> {
             context.actAsWritePolicy();
             context.addNaming(context.metastores().get(0), alias);
@@ -55,6 +60,10 @@ final class Probes {
     }
 
     private Reply enter(Call call, Chain chain) throws TException {
+        if (!call.frontDoor().equals(FrontDoor.THRIFT)) {
+            // A service's own call, which belongs to no client.
+            return chain.proceed(call);
+        }
         Client client =
                 clients.computeIfAbsent(((ByteCall) call).exchange().session(), first -> requireNonNull(newest));
         client.reached(End.AHEAD_OF_PLUGINS);

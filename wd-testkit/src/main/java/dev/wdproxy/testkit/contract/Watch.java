@@ -6,30 +6,43 @@ import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.connect.Dialer;
+import dev.wdproxy.spi.service.Service;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Stands between a plugin and its context, to note what it does that shows in no message. */
+/** Wraps a plugin's context, to record what the plugin does that no call or reply shows. */
 final class Watch {
+    /** The methods of the context with which a plugin does work that is not intercepting calls. */
+    private static final Set<String> SERVING = Set.of("service", "httpPort", "serve", "addAuthenticator", "addCommand");
+
     private final List<String> closeFailures = new CopyOnWriteArrayList<>();
     /** Never read. It keeps the plugin's objects alive, so that no garbage collection ends a leaked thread by chance. */
     @SuppressWarnings("ModifiedButNotUsed")
     private final List<Object[]> registered = new CopyOnWriteArrayList<>();
 
-    private volatile boolean listens;
+    private volatile boolean intercepts;
+    private volatile boolean serves;
     private volatile boolean dialled;
 
-    /** Whether it has added a link to the chain. */
-    boolean listens() {
-        return listens;
+    /** True if the plugin has registered an interceptor. */
+    boolean intercepts() {
+        return intercepts;
     }
 
-    /** Whether a dialer of its own has been asked for a connection. */
+    /** True if it has registered a service, an HTTP handler, an authenticator or a command. */
+    boolean serves() {
+        return serves;
+    }
+
+    /** True if the plugin's own dialer has been asked for a connection. */
     boolean dialled() {
         return dialled;
     }
@@ -41,11 +54,13 @@ final class Watch {
     Plugin over(Plugin plugin) {
         return withContext(plugin, (context, method, arguments) -> {
             int last = arguments.length - 1;
-            if (method.getReturnType() == void.class) {
+            if (method.getReturnType() == void.class || isService(method)) {
                 registered.add(arguments);
             }
             if (last >= 0 && arguments[0] instanceof Stage) {
-                listens = true;
+                intercepts = true;
+            } else if (SERVING.contains(method.getName())) {
+                serves = true;
             } else if (last >= 0 && arguments[last] instanceof Dialer dialer) {
                 arguments[last] = over(dialer);
             } else if (isCloseHook(method)) {
@@ -55,9 +70,13 @@ final class Watch {
         });
     }
 
-    /** The plugin as the owner of its keys, with all that it registers thrown away but for its close hooks. */
+    /** A plugin that still reads its keys, but whose registrations are discarded, except for its close hooks. */
     static Plugin muted(Plugin plugin) {
         return withContext(plugin, (context, method, arguments) -> {
+            if (isService(method)) {
+                Supplier<Optional<Service>> neverRunning = Optional::empty;
+                return neverRunning;
+            }
             boolean registers = method.getReturnType() == void.class && !isCloseHook(method);
             return registers ? null : method.invoke(context, arguments);
         });
@@ -75,6 +94,10 @@ final class Watch {
             plugin.configure((PluginContext) Proxy.newProxyInstance(
                     PluginContext.class.getClassLoader(), new Class<?>[] {PluginContext.class}, forwarding));
         });
+    }
+
+    private static boolean isService(Method method) {
+        return method.getName().equals("service");
     }
 
     private static boolean isCloseHook(Method method) {

@@ -66,7 +66,8 @@ class FaultyCallsTest {
     void anObserverThatActsOrSeesNothing() {
         assertFails(observing(on("drop_table", Stage.OBSERVE, REFUSE))::actsUnlessItOnlyObserves)
                 .hasMessageContaining("is said to only observe, but acts on `drop_table`");
-        assertFails(observing(context -> {})::actsUnlessItOnlyObserves).hasMessageContaining("adds no link");
+        assertFails(observing(context -> {})::actsUnlessItOnlyObserves)
+                .hasMessageContaining("registers no interceptor");
     }
 
     @Test
