@@ -32,19 +32,19 @@ import org.slf4j.LoggerFactory;
 /** Reads one client's calls from a stream, and writes their answers. */
 record CallServer(
         Socket socket,
-        ClientHandshake admission,
-        DisconnectDetector hangUp,
+        ClientHandshake handshake,
+        DisconnectDetector disconnect,
         Watchdog.Watch watch,
         Listener.Shared shared) {
     private static final Logger LOG = LoggerFactory.getLogger(CallServer.class);
     private static final long LINGER_NANOS = Duration.ofSeconds(5).toNanos();
 
-    /** Answers the first call of a client for which there is no room. A bare close would look like an outage. */
-    void turnAway(ThriftStream stream, Scratch scratch) throws TException {
+    /** Refuses the first call of a client over the connection limit. Closing without a reply would look like an outage. */
+    void refuseOverLimit(ThriftStream stream, Scratch scratch) throws TException {
         TMessage header = stream.readHeader();
         String reason = "wd has " + shared.limits().maxConnections() + " clients already (clients.max-connections)";
-        shared.dispatcher().reject(admission.caller(), Operations.find(header.name), Reason.NO_ROOM);
-        respondLast(stream, header, new CallRefusedException(reason), scratch);
+        shared.dispatcher().reject(handshake.caller(), Operations.find(header.name), Reason.NO_ROOM);
+        respondBeforeClosing(stream, header, new CallRefusedException(reason), scratch);
     }
 
     void serveCall(ThriftStream stream, Scratch scratch) throws TException {
@@ -53,16 +53,16 @@ record CallServer(
         if (header.type != TMessageType.CALL && header.type != TMessageType.ONEWAY) {
             throw new TProtocolException(TProtocolException.INVALID_DATA, "it sent a message that is not a call");
         }
-        Session session = admission.session();
+        Session session = handshake.session();
         Optional<Operation> operation = Operations.find(header.name);
         Response response;
         try {
             Bytes arguments = readArguments(stream, operation, scratch);
             watch.pause();
             if (operation.isPresent()) {
-                response = dispatch(operation.get(), arguments, new Exchange(session, scratch, hangUp));
+                response = dispatch(operation.get(), arguments, new Exchange(session, scratch, disconnect));
             } else {
-                shared.dispatcher().reject(admission.caller(), operation, Reason.UNKNOWN_METHOD);
+                shared.dispatcher().reject(handshake.caller(), operation, Reason.UNKNOWN_METHOD);
                 response = unknownMethod(header, scratch);
             }
         } catch (ProxyException e) {
@@ -70,10 +70,10 @@ record CallServer(
         } catch (TProtocolException e) {
             String limit = e.getType() == TProtocolException.SIZE_LIMIT ? " (clients.max-request-size)" : "";
             TException refusal = new CallRefusedException("the request cannot be read: " + e.getMessage() + limit);
-            respondLast(stream, header, refusal, scratch);
+            respondBeforeClosing(stream, header, refusal, scratch);
             throw e;
         }
-        // Old fb303 clients mark a one-way call as an ordinary one, and wait for nothing all the same.
+        // Old fb303 clients mark a one-way call as an ordinary one, but do not read a reply.
         if (header.type != TMessageType.ONEWAY
                 && !(operation.isPresent() && operation.get().is(Trait.ONEWAY))) {
             respond(stream, header, response, scratch);
@@ -85,11 +85,11 @@ record CallServer(
     }
 
     private Response dispatch(Operation operation, Bytes arguments, Exchange exchange) throws TException {
-        hangUp.setInCall(true);
+        disconnect.setInCall(true);
         try {
             return shared.dispatcher().dispatch(operation, arguments, exchange);
         } finally {
-            hangUp.setInCall(false);
+            disconnect.setInCall(false);
         }
     }
 
@@ -97,11 +97,11 @@ record CallServer(
         try {
             return stream.readBody(scratch, shared.limits().maxRequestSize().bytes());
         } catch (ProxyException e) {
-            shared.dispatcher().reject(admission.caller(), operation, Reason.NO_ROOM);
+            shared.dispatcher().reject(handshake.caller(), operation, Reason.NO_ROOM);
             throw e;
         } catch (TProtocolException e) {
             boolean tooLarge = e.getType() == TProtocolException.SIZE_LIMIT;
-            shared.dispatcher().reject(admission.caller(), operation, tooLarge ? Reason.TOO_LARGE : Reason.MALFORMED);
+            shared.dispatcher().reject(handshake.caller(), operation, tooLarge ? Reason.TOO_LARGE : Reason.MALFORMED);
             throw e;
         }
     }
@@ -116,8 +116,8 @@ record CallServer(
         }
     }
 
-    /** The call is only half read. If a carrier objects to that, the reason given here is still the one that counts. */
-    private void respondLast(ThriftStream stream, TMessage call, TException reason, Scratch scratch) throws TException {
+    /** Replies to a partly read call. A transport layer may fail on that, which must not hide the original reason. */
+    private void respondBeforeClosing(ThriftStream stream, TMessage call, TException reason, Scratch scratch) throws TException {
         try {
             respond(stream, call, failure(call, reason, scratch), scratch);
         } catch (TTransportException e) {
@@ -131,7 +131,7 @@ record CallServer(
         return operation.isPresent() ? Failures.encode(operation.get(), reason, scratch) : unknownMethod(call, scratch);
     }
 
-    /** In Thrift's own words, which Spark and Trino look for. */
+    /** Uses Thrift's exact message, which Spark and Trino match on. */
     private static Response unknownMethod(TMessage call, Scratch scratch) throws TException {
         String text = "Invalid method name: " + Names.quoted(call.name);
         return Failures.encode(new TApplicationException(TApplicationException.UNKNOWN_METHOD, text), scratch);
@@ -141,7 +141,7 @@ record CallServer(
         watch.until(Watchdog.now() + shared.limits().transferTimeout().toNanos());
     }
 
-    /** Closing while the client still sends would reset the connection, and lose the refusal on its way. */
+    /** Discards further input. Closing while the client still sends would reset the connection, and lose the reply. */
     private void linger() {
         watch.until(Watchdog.now() + LINGER_NANOS);
         try {

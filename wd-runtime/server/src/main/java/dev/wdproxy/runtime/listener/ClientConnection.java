@@ -18,11 +18,11 @@ import org.apache.thrift.protocol.TProtocolException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client, from accept to close. It has a thread while it calls, and between calls too while there are few. */
+/** One client, from accept to close. It holds a thread during a call, and between calls unless it is parked. */
 final class ClientConnection {
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
 
-    private static final long TURN_AWAY_NANOS = Duration.ofSeconds(5).toNanos();
+    private static final long REFUSAL_TIMEOUT_NANOS = Duration.ofSeconds(5).toNanos();
 
     private final SocketChannel channel;
     private final Socket socket;
@@ -30,7 +30,7 @@ final class ClientConnection {
     private final Clients clients;
     private final boolean admitted;
     private final Watchdog.Watch watch;
-    private final ClientHandshake admission;
+    private final ClientHandshake handshake;
     private final CallServer calls;
     private final AtomicReference<State> state = new AtomicReference<>(State.IDLE);
 
@@ -43,10 +43,10 @@ final class ClientConnection {
         this.shared = shared;
         this.clients = clients;
         this.admitted = admitted;
-        admission = new ClientHandshake(socket, shared.generations());
-        needsHandshake = admission.hasLayers();
+        handshake = new ClientHandshake(socket, shared.generations());
+        needsHandshake = handshake.hasLayers();
         watch = shared.watchdog().watch(this::expire);
-        calls = new CallServer(socket, admission, new DisconnectDetector(admission.socket()), watch, shared);
+        calls = new CallServer(socket, handshake, new DisconnectDetector(handshake.socket()), watch, shared);
     }
 
     void start() {
@@ -54,17 +54,17 @@ final class ClientConnection {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(shared.hive().keepAlive());
             if (!admitted) {
-                watch.until(Watchdog.now() + TURN_AWAY_NANOS);
+                watch.until(Watchdog.now() + REFUSAL_TIMEOUT_NANOS);
             } else if (needsHandshake) {
                 watch.until(Watchdog.now() + shared.limits().handshakeTimeout().toNanos());
             }
-            if (clients.areMany()) {
+            if (clients.shouldParkIdle()) {
                 clients.park(channel, this::wake);
             } else {
                 wake();
             }
         } catch (IOException e) {
-            LOG.debug("A client left as it came", e);
+            LOG.debug("A client disconnected before it was set up", e);
             close();
         }
     }
@@ -94,7 +94,7 @@ final class ClientConnection {
         } catch (TException | IOException e) {
             Throwable cause = e instanceof ClientLayer.RefusedException ? e : e.getCause();
             if (cause instanceof ClientLayer.RefusedException && !watch.hasExpired()) {
-                refused(Names.quoted(String.valueOf(cause.getMessage())));
+                reportRefusal(Names.quoted(String.valueOf(cause.getMessage())));
             }
             LOG.debug("The connection from {} ended", socket.getRemoteSocketAddress(), e);
         } catch (RuntimeException | LinkageError e) {
@@ -108,7 +108,7 @@ final class ClientConnection {
 
     private void expire() {
         if (needsHandshake && admitted) {
-            refused("it did not finish the handshake within clients.handshake-timeout");
+            reportRefusal("it did not finish the handshake within clients.handshake-timeout");
         } else if (admitted && state.get() != State.CLOSING) {
             LOG.warn(
                     "Closed the connection from {}: it stalled past clients.transfer-timeout",
@@ -117,20 +117,20 @@ final class ClientConnection {
         close();
     }
 
-    private void refused(String reason) {
+    private void reportRefusal(String reason) {
         LOG.warn("Refused the client at {}: {}", socket.getRemoteSocketAddress(), reason);
         try {
-            shared.dispatcher().reject(admission.caller(), Optional.empty(), Rejection.Reason.UNAUTHENTICATED);
+            shared.dispatcher().reject(handshake.caller(), Optional.empty(), Rejection.Reason.UNAUTHENTICATED);
         } catch (TException e) {
-            LOG.debug("Nobody is left to hear of it", e);
+            LOG.debug("Could not report the refusal to observers", e);
         }
     }
 
-    /** Returns whether the client is still there, and should wait without a thread or buffers. */
+    /** Returns true if the client is still connected and should be parked, without a thread or buffers. */
     private boolean serveUntilIdle() throws IOException, TException {
         channel.configureBlocking(true);
         if (needsHandshake) {
-            if (!admission.shakeHands()) {
+            if (!handshake.run()) {
                 return false;
             }
             needsHandshake = false;
@@ -138,11 +138,11 @@ final class ClientConnection {
                 watch.pause();
             }
         }
-        ThriftStream stream = admission.open(shared.dialect());
-        while (admission.awaitMessage(stream) && admission.isCurrent() && state.compareAndSet(State.IDLE, State.BUSY)) {
+        ThriftStream stream = handshake.open(shared.dialect());
+        while (handshake.awaitMessage(stream) && handshake.matchesCurrentLayers() && state.compareAndSet(State.IDLE, State.BUSY)) {
             try (Scratch scratch = new Scratch(shared.spill())) {
                 if (!admitted) {
-                    calls.turnAway(stream, scratch);
+                    calls.refuseOverLimit(stream, scratch);
                     return false;
                 }
                 calls.serveCall(stream, scratch);
@@ -150,7 +150,7 @@ final class ClientConnection {
             if (!state.compareAndSet(State.BUSY, State.IDLE)) {
                 return false;
             }
-            if (clients.areMany() && admission.hasNothingRead(stream)) {
+            if (clients.shouldParkIdle() && handshake.hasNothingRead(stream)) {
                 return true;
             }
         }

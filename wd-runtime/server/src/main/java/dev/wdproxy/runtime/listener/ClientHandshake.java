@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.thrift.TException;
 
-/** One client's way through the plugins' layers, and the session of whoever they say is calling. */
+/** Takes one client through the plugins' transport layers, such as TLS, and keeps the session of the caller they identify. */
 final class ClientHandshake {
     private static final int BUFFER_SIZE = 8 * 1024;
 
@@ -39,8 +39,8 @@ final class ClientHandshake {
         return !terms.isEmpty();
     }
 
-    /** Returns false if the client leaves without a word, as a load balancer's probe does. */
-    boolean shakeHands() throws IOException {
+    /** Returns false if the client disconnects without sending anything, as a load balancer's probe does. */
+    boolean run() throws IOException {
         if (!raw.awaitByte()) {
             return false;
         }
@@ -59,8 +59,8 @@ final class ClientHandshake {
         }
     }
 
-    /** A reload can ask more of clients than this one has shown. */
-    boolean isCurrent() {
+    /** False once a reload has changed the layers, for example to require authentication that this client never passed. */
+    boolean matchesCurrentLayers() {
         return terms.equals(generations.terms());
     }
 
@@ -68,7 +68,7 @@ final class ClientHandshake {
         return new ThriftStream(client.input(), client.output(), dialect, BUFFER_SIZE);
     }
 
-    /** Waits below the layers, so that the time that they take for a call's first bytes is limited too. */
+    /** Waits on the raw socket, so that the transfer timeout also covers the layers' reading of a call's first bytes. */
     boolean awaitMessage(ThriftStream stream) throws IOException, TException {
         return hasLayers() ? !hasNothingRead(stream) || raw.awaitByte() : stream.awaitMessage();
     }
@@ -91,7 +91,7 @@ final class ClientHandshake {
         return session;
     }
 
-    /** Who is calling, as far as that is known. A request that a layer refuses is not the previous caller's. */
+    /** The caller, as far as it is known. A request that a layer refuses is not attributed to the previous caller. */
     Caller caller() {
         Caller now = client.caller().get();
         return now.equals(caller) ? session.confirmedCaller() : Session.onItsOwn(now);

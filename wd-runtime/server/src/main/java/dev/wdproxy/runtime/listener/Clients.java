@@ -15,20 +15,20 @@ import org.slf4j.LoggerFactory;
 final class Clients {
     private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
 
-    /** Up to here an idle client keeps its thread, which is quickest. Past it, memory matters more. */
-    private static final int FEW = 256;
+    /** Up to this many clients, an idle one keeps its thread, which is fastest. Above it, they are parked to save memory. */
+    private static final int MAX_CLIENTS_WITH_OWN_THREAD = 256;
 
-    /** How many clients past the limit may wait to be told so. */
-    private static final int WAITING_ROOM = 1000;
+    /** How many clients over the limit may wait for their error reply. Further ones are disconnected at once. */
+    private static final int MAX_PENDING_REFUSALS = 1000;
 
-    private static final Duration PAUSE = Duration.ofMillis(20);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
 
-    private static final Duration LAST_WORD = Duration.ofSeconds(2);
+    private static final Duration ERROR_REPLY_TIMEOUT = Duration.ofSeconds(2);
 
     private final Listener.Shared shared;
     private final AtomicInteger admitted;
     private final Set<ClientConnection> all = ConcurrentHashMap.newKeySet();
-    private final IdleClientSelector parking = new IdleClientSelector();
+    private final IdleClientSelector idleClients = new IdleClientSelector();
     private boolean wasFull;
 
     Clients(Listener.Shared shared, AtomicInteger admitted) throws IOException {
@@ -36,14 +36,14 @@ final class Clients {
         this.admitted = admitted;
     }
 
-    /** From the accepting thread only. */
+    /** Called only by the thread that accepts connections. */
     void add(SocketChannel channel) throws IOException {
         boolean isFull = admitted.get() >= shared.limits().maxConnections();
         if (isFull && !wasFull) {
             LOG.warn("Turning clients away: clients.max-connections is reached");
         }
         wasFull = isFull;
-        if (isFull && all.size() - admitted.get() >= WAITING_ROOM) {
+        if (isFull && all.size() - admitted.get() >= MAX_PENDING_REFUSALS) {
             channel.close();
             return;
         }
@@ -65,31 +65,31 @@ final class Clients {
         }
     }
 
-    boolean areMany() {
-        return all.size() > FEW;
+    boolean shouldParkIdle() {
+        return all.size() > MAX_CLIENTS_WITH_OWN_THREAD;
     }
 
     void park(SocketChannel channel, Runnable wake) throws IOException {
-        parking.park(channel, wake);
+        idleClients.park(channel, wake);
     }
 
-    void drain(Duration patience) throws IOException {
+    void drain(Duration timeout) throws IOException {
         all.forEach(ClientConnection::drain);
-        if (!awaitNone(patience)) {
+        if (!awaitAllClosed(timeout)) {
             LOG.warn("Cutting off {} calls that are still in flight", all.size());
-            // Their clients are told first. Hive's would resend a write on a bare close.
+            // Fail the calls first: Hive's client resends a write if the connection closes without a reply.
             shared.watchdog().cutOff();
-            if (!awaitNone(LAST_WORD)) {
+            if (!awaitAllClosed(ERROR_REPLY_TIMEOUT)) {
                 all.forEach(ClientConnection::close);
             }
         }
-        parking.close();
+        idleClients.close();
     }
 
-    private boolean awaitNone(Duration patience) {
-        long deadline = Watchdog.now() + patience.toNanos();
+    private boolean awaitAllClosed(Duration timeout) {
+        long deadline = Watchdog.now() + timeout.toNanos();
         while (!all.isEmpty() && Watchdog.now() < deadline) {
-            Uninterruptibles.sleepUninterruptibly(PAUSE);
+            Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);
         }
         return all.isEmpty();
     }

@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.listener;
 import dev.wdproxy.runtime.wire.SocketInput;
 import java.util.function.BooleanSupplier;
 
-/** Tells any thread that works for a client's call whether that client has gone. */
+/** Tells any thread that works for a client's call whether that client has disconnected. */
 final class DisconnectDetector implements BooleanSupplier {
     private final SocketInput socket;
     private boolean inCall;
@@ -13,7 +13,7 @@ final class DisconnectDetector implements BooleanSupplier {
         this.socket = socket;
     }
 
-    /** Outside a call the client's own thread uses the socket, and a late leg of a fan-out must not look at it. */
+    /** Between calls the client's own thread reads the socket, so a fan-out task that finishes late must not touch it. */
     synchronized void setInCall(boolean value) {
         inCall = value;
     }

@@ -31,7 +31,7 @@ final class IdleClientSelector implements AutoCloseable {
         thread.start();
     }
 
-    /** Runs the task, which must not block, once the client sends or leaves. The channel may then be made to block again. */
+    /** Runs the task, which must not block, once the client sends or disconnects. The channel can then be set to blocking. */
     void park(SocketChannel channel, Runnable wake) throws IOException {
         channel.configureBlocking(false);
         arriving.add(new Parked(channel, wake));
@@ -48,7 +48,7 @@ final class IdleClientSelector implements AutoCloseable {
             try {
                 registerArrivals();
                 selector.select(takeReady, CLOSED_SWEEP_MILLIS);
-                // A channel can come back only once a selection has dropped its cancelled key.
+                // A channel can be set to blocking only after a selection has removed its cancelled key.
                 while (!ready.isEmpty()) {
                     int cancelled = ready.size();
                     selector.selectNow(takeReady);
@@ -71,7 +71,7 @@ final class IdleClientSelector implements AutoCloseable {
             try {
                 parked.channel().register(selector, SelectionKey.OP_READ, parked.wake());
             } catch (ClosedChannelException e) {
-                LOG.debug("A client was closed on its way here", e);
+                LOG.debug("A client was closed before it was parked", e);
             }
         }
     }

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class Listener implements Part {
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final int BACKLOG = 4096;
-    private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final Duration ACCEPT_RETRY_DELAY = Duration.ofMillis(100);
 
     private final ServerSettings settings;
     private final Shared shared;
@@ -88,10 +88,10 @@ public final class Listener implements Part {
             try {
                 clients.add(port.accept());
             } catch (IOException e) {
-                // Out of descriptors, which come back as clients leave.
+                // Usually out of file descriptors, which are freed as clients disconnect.
                 if (port.isOpen()) {
                     LOG.warn("Could not accept a client: {}", e.getMessage());
-                    Uninterruptibles.sleepUninterruptibly(PAUSE);
+                    Uninterruptibles.sleepUninterruptibly(ACCEPT_RETRY_DELAY);
                 }
             }
         }

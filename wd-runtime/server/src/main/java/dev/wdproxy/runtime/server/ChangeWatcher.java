@@ -22,32 +22,32 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Applies edits of the files, and other replicas' changes. It reads the files again and again by their names, since
- * file events miss a swapped link, as in a ConfigMap, and network mounts.
+ * Applies edits of the files, and other replicas' changes. It polls the files by path, because file events miss
+ * a swapped symbolic link, as in a ConfigMap, and changes on network mounts.
  */
 final class ChangeWatcher implements Part {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeWatcher.class);
-    private static final Duration PAUSE = Duration.ofMillis(300);
-    /** How many looks in a row must find the files unchanged, so that nobody is still writing them. */
-    private static final int SETTLED = 5;
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(300);
+    /** How many polls in a row must find the files unchanged, so that a half-written file is not loaded. */
+    private static final int POLLS_UNTIL_STABLE = 5;
 
     private final Reloader reloader;
-    private final StatusPoller poller;
+    private final StatusPoller statusPoller;
     private final ProcessStatus status;
-    private final RepeatingTask repeater;
+    private final RepeatingTask polling;
     private final Counter reloads;
 
-    private List<Sighting> seen = List.of();
-    private int looksUnchanged = SETTLED;
+    private List<FileVersion> seen = List.of();
+    private int pollsUnchanged = POLLS_UNTIL_STABLE;
     private boolean filesRefused;
     private boolean closed;
 
     @Inject
-    ChangeWatcher(Reloader reloader, StatusPoller poller, Scheduler scheduler, ProcessStatus status) {
+    ChangeWatcher(Reloader reloader, StatusPoller statusPoller, Scheduler scheduler, ProcessStatus status) {
         this.reloader = reloader;
-        this.poller = poller;
+        this.statusPoller = statusPoller;
         this.status = status;
-        repeater = scheduler.repeating("wd", this::look);
+        polling = scheduler.repeating("wd", this::poll);
         reloads = status.metrics()
                 .counter("config_reloads", "Changes of configuration that wd noticed", List.of("outcome"));
     }
@@ -56,25 +56,25 @@ final class ChangeWatcher implements Part {
     public synchronized void start() {
         reloads.add(0, "applied");
         reloads.add(0, "refused");
-        seen = reloader.filesInEffect().stream().map(Sighting::withTime).toList();
-        repeater.start(PAUSE, PAUSE);
+        seen = reloader.filesInEffect().stream().map(FileVersion::withTime).toList();
+        polling.start(POLL_INTERVAL, POLL_INTERVAL);
     }
 
-    private synchronized void look() {
+    private synchronized void poll() {
         if (closed) {
             return;
         }
-        // First, so that an edit is judged by itself.
+        // Apply the store's changes first, so that their mistakes are not blamed on an edit of the files.
         if (reloader.isBehindTheStore()) {
-            // A refused file stays on show until it is mended, since the next start would read it.
+            // The status keeps showing a refused file until it is fixed, since the next start would read it.
             record(attempt("another replica's change of the federation", reloader::followTheStore), !filesRefused);
         }
-        List<Sighting> before = seen;
-        seen = reloader.filesInEffect().stream().map(Sighting::of).toList();
+        List<FileVersion> before = seen;
+        seen = reloader.filesInEffect().stream().map(FileVersion::of).toList();
         if (IntStream.range(0, seen.size()).anyMatch(i -> !seen.get(i).isSameAs(before.get(i)))) {
-            looksUnchanged = 0;
-        } else if (looksUnchanged < SETTLED && ++looksUnchanged == SETTLED) {
-            List<SourceText> files = seen.stream().map(Sighting::text).toList();
+            pollsUnchanged = 0;
+        } else if (pollsUnchanged < POLLS_UNTIL_STABLE && ++pollsUnchanged == POLLS_UNTIL_STABLE) {
+            List<SourceText> files = seen.stream().map(FileVersion::text).toList();
             RuntimeStatus.Reload outcome = attempt("the edited configuration", () -> reloader.reload(files));
             filesRefused = !outcome.applied();
             record(outcome, true);
@@ -85,7 +85,7 @@ final class ChangeWatcher implements Part {
         try {
             List<String> needRestart = change.get();
             LOG.info("Applied {}", what);
-            poller.pollSoon();
+            statusPoller.pollSoon();
             return new RuntimeStatus.Reload(Instant.now(), true, needRestart);
         } catch (ConfigurationException e) {
             LOG.error("Refused {}, and kept the last good one: {}", what, e.getMessage());
@@ -113,26 +113,26 @@ final class ChangeWatcher implements Part {
     @Override
     public synchronized void close() {
         closed = true;
-        repeater.close();
+        polling.close();
     }
 
-    /** A file at one look. Its time counts too, so that {@code touch} asks for a reload. */
-    private record Sighting(SourceText text, long savedAt) {
-        /** Reads it again. A source that is no file changes only when its program says so. */
-        static Sighting of(SourceText earlier) {
+    /** A file's content and modification time at one poll. The time counts so that {@code touch} causes a reload. */
+    private record FileVersion(SourceText text, long modifiedAt) {
+        /** Reads a file again. Any other source changes only on an explicit reload. */
+        static FileVersion of(SourceText earlier) {
             return withTime(earlier.source() instanceof Source.File file ? SourceText.of(file) : earlier);
         }
 
-        static Sighting withTime(SourceText text) {
-            return new Sighting(
+        static FileVersion withTime(SourceText text) {
+            return new FileVersion(
                     text,
                     text.source() instanceof Source.File file
                             ? file.path().toFile().lastModified()
                             : 0);
         }
 
-        boolean isSameAs(Sighting other) {
-            return !(text.source() instanceof Source.File) || (savedAt == other.savedAt && text.isSameAs(other.text));
+        boolean isSameAs(FileVersion other) {
+            return !(text.source() instanceof Source.File) || (modifiedAt == other.modifiedAt && text.isSameAs(other.text));
         }
     }
 }

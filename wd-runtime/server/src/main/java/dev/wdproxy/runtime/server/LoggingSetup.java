@@ -26,11 +26,11 @@ import org.slf4j.LoggerFactory;
 
 /** Applies {@code logging.config} and {@code logging.level}, and follows edits of the file. */
 public final class LoggingSetup implements Part {
-    /** A system property with the file to use without {@code logging.config}. A program that embeds wd has none. */
+    /** A system property with the file to use without {@code logging.config}. Only {@code bin/wd serve} sets it. */
     public static final String DEFAULT_FILE = "wd.log4j-file";
 
     private static final Logger LOG = LoggerFactory.getLogger(LoggingSetup.class);
-    private static final Duration WATCH_PAUSE = Duration.ofSeconds(1);
+    private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
     private final AdminSettings.Logging settings;
     private final RepeatingTask watcher;
@@ -44,7 +44,7 @@ public final class LoggingSetup implements Part {
 
     @Override
     public void start() {
-        // One that cannot be read is reported with the other mistakes.
+        // An unreadable file is reported later, with the configuration's other mistakes.
         Optional<Path> file = file().filter(Files::isReadable);
         if (file.isPresent()) {
             try {
@@ -52,7 +52,7 @@ public final class LoggingSetup implements Part {
             } catch (IOException e) {
                 throw new ConfigurationException("logging.config: " + file.get() + ": " + e.getMessage());
             }
-            watcher.start(WATCH_PAUSE, WATCH_PAUSE);
+            watcher.start(POLL_INTERVAL, POLL_INTERVAL);
         }
         applyLevels();
     }
@@ -74,7 +74,7 @@ public final class LoggingSetup implements Part {
         }
     }
 
-    /** By content, since a mounted file may be swapped without a new time. */
+    /** Compares content, since a mounted file may be replaced without a new modification time. */
     private boolean loadIfChanged(Path file) throws IOException {
         byte[] content = Files.readAllBytes(file);
         if (content.length > 0 && Arrays.equals(content, lastSeen)) {
