@@ -1,6 +1,5 @@
 package dev.wdproxy.spi;
 
-import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -25,11 +24,7 @@ public interface Plugin {
      * {@code WriteFreeze} and {@code WriteFreezePlugin} both give {@code write-freeze}.
      */
     default String name() {
-        return getClass()
-                .getSimpleName()
-                .replaceFirst("(?<=.)Plugin$", "")
-                .replaceAll("(?<=[a-z0-9])(?=[A-Z])", "-")
-                .toLowerCase(Locale.ROOT);
+        return DefaultPluginNames.CACHE.get(getClass());
     }
 
     /**
