@@ -97,6 +97,13 @@ public final class Kernel implements AutoCloseable {
         reloader.reload();
     }
 
+    /** Applies other replicas' changes where no server watches for them. Holds the lock, so no chain starts after close. */
+    synchronized void followTheStore() {
+        if (!scheduler.workers().isShutdown() && reloader.isBehindTheStore()) {
+            reloader.followTheStore();
+        }
+    }
+
     public ServerSettings settings() {
         return settings;
     }

@@ -8,6 +8,7 @@ import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Plugin;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -15,6 +16,8 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 
 /** A running chain of plugins in front of some metastores, within this process. It opens no port. Safe on any thread. */
 public final class Proxy implements AutoCloseable {
+    private static final Duration STORE_POLL = Duration.ofMillis(300);
+
     private final Kernel kernel;
     private final Runnable stop;
 
@@ -25,7 +28,8 @@ public final class Proxy implements AutoCloseable {
     }
 
     /**
-     * Starts a chain from any sources. Edits of them take effect at {@link #reload}.
+     * Starts a chain from any sources. Edits of them take effect at {@link #reload}; other replicas' changes
+     * of the federation, in a shared state store, take effect by themselves.
      *
      * @param home where {@code state} is, unless {@code state-dir} says otherwise
      * @throws ConfigurationException with every mistake that was found
@@ -34,6 +38,7 @@ public final class Proxy implements AutoCloseable {
         Kernel kernel = new Kernel(sources, plugins, home);
         try {
             kernel.start();
+            kernel.scheduler().repeating("wd", kernel::followTheStore).start(STORE_POLL, STORE_POLL);
             return new Proxy(kernel, kernel::close);
         } catch (RuntimeException | Error e) {
             kernel.close();
