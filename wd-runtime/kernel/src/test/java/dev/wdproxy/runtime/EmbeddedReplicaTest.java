@@ -40,7 +40,8 @@ class EmbeddedReplicaTest {
     private record Shared(StateFile file, AtomicReference<List<String>> served) implements Plugin, StateProvider {
         @Override
         public void configure(PluginContext context) {
-            List<String> names = context.metastores().stream().map(Metastore::name).toList();
+            List<String> names =
+                    context.metastores().stream().map(Metastore::name).toList();
             context.route((call, chain) -> chain.proceed(call));
             context.onStart(() -> served.set(names));
         }

@@ -117,7 +117,8 @@ record CallServer(
     }
 
     /** Replies to a partly read call. A transport layer may fail on that, which must not hide the original reason. */
-    private void respondBeforeClosing(ThriftStream stream, TMessage call, TException reason, Scratch scratch) throws TException {
+    private void respondBeforeClosing(ThriftStream stream, TMessage call, TException reason, Scratch scratch)
+            throws TException {
         try {
             respond(stream, call, failure(call, reason, scratch), scratch);
         } catch (TTransportException e) {

@@ -139,7 +139,9 @@ final class ClientConnection {
             }
         }
         ThriftStream stream = handshake.open(shared.dialect());
-        while (handshake.awaitMessage(stream) && handshake.matchesCurrentLayers() && state.compareAndSet(State.IDLE, State.BUSY)) {
+        while (handshake.awaitMessage(stream)
+                && handshake.matchesCurrentLayers()
+                && state.compareAndSet(State.IDLE, State.BUSY)) {
             try (Scratch scratch = new Scratch(shared.spill())) {
                 if (!admitted) {
                     calls.refuseOverLimit(stream, scratch);

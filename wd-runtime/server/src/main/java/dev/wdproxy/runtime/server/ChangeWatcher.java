@@ -132,7 +132,8 @@ final class ChangeWatcher implements Part {
         }
 
         boolean isSameAs(FileVersion other) {
-            return !(text.source() instanceof Source.File) || (modifiedAt == other.modifiedAt && text.isSameAs(other.text));
+            return !(text.source() instanceof Source.File)
+                    || (modifiedAt == other.modifiedAt && text.isSameAs(other.text));
         }
     }
 }
