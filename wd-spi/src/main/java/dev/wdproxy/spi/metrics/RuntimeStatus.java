@@ -65,7 +65,8 @@ public interface RuntimeStatus {
     /**
      * One attempt to apply a change.
      *
-     * @param messages the mistakes, or the keys that need a restart. They may quote the operator's files
+     * @param messages the mistakes; or if it was applied, the keys that need a restart and the services that failed to
+     *     start. They may quote the operator's files
      */
     record Reload(Instant time, boolean applied, List<String> messages) {}
 

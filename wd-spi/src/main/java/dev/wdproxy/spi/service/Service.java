@@ -10,7 +10,7 @@ import java.time.Duration;
  * <p>wd calls {@link #start}, then {@link #drain} when it stops, then {@link #close}, each at most once and on any
  * thread. The plugin's class loader is the thread's context class loader in every method.
  */
-public interface Service extends AutoCloseable {
+public interface Service {
     /**
      * Opens ports and starts threads, and returns. The chain is already installed, so calls through it work. wd's start,
      * or the reload, waits for this method, so do slow work on a thread and report it through {@link #isReady}.
@@ -47,6 +47,5 @@ public interface Service extends AutoCloseable {
      * Releases everything at once, including what a failed {@link #start} left open. Services close in the reverse order
      * of their starts. If it throws, the exception is logged.
      */
-    @Override
     void close() throws Exception;
 }

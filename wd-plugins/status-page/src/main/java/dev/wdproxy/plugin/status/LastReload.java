@@ -38,9 +38,12 @@ final class LastReload {
         if (count == 0) {
             return Html.NOTHING;
         }
-        String what = reload.applied()
-                ? (count == 1 ? "key that needs a restart" : "keys that need a restart")
-                : (count == 1 ? "mistake" : "mistakes");
+        String what = count == 1 ? "mistake" : "mistakes";
+        if (reload.applied() && reload.messages().stream().allMatch(line -> line.endsWith("needs a restart"))) {
+            what = count == 1 ? "key that needs a restart" : "keys that need a restart";
+        } else if (reload.applied()) {
+            what = count == 1 ? "change that is not in effect" : "changes that are not in effect";
+        }
         List<String> places = reload.messages().stream()
                 .map(PLACE::matcher)
                 .filter(Matcher::lookingAt)

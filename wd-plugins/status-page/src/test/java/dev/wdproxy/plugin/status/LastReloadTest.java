@@ -37,4 +37,12 @@ class LastReloadTest {
                 .contains("Applied", "1 key that needs a restart", "server.yml:3");
         assertThat(draw(true).text()).matches("Applied \\d+ s ago.");
     }
+
+    @Test
+    void aServiceThatFailedToStartIsNotShownAsAKey() {
+        assertThat(draw(true, "the service of plugin 'door' failed to start: hunter2")
+                        .text())
+                .contains("Applied", "1 change that is not in effect")
+                .doesNotContain("restart", "hunter2");
+    }
 }
