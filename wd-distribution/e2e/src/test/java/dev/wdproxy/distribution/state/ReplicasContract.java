@@ -153,7 +153,9 @@ abstract class ReplicasContract {
             // The federation's change, and perhaps one of the last known names.
             assertThat(two.http("/metrics").body())
                     .containsPattern("wd_state_store_failures_total\\{.*step=\"change\".*} [12]\\.0")
-                    .containsPattern("wd_state_store_failures_total\\{.*step=\"read\".*} [1-9]");
+                    .containsPattern("wd_state_store_failures_total\\{.*step=\"read\".*} [1-9]")
+                    .containsPattern("wd_state_store_duration_seconds_count\\{.*step=\"read\".*} [1-9]")
+                    .containsPattern("wd_state_store_duration_seconds_count\\{.*step=\"change\".*} [1-9]");
         } finally {
             server().start();
         }

@@ -148,6 +148,11 @@ final class Answers {
         room.trim(eviction);
     }
 
+    long bytes() {
+        kept.cleanUp();
+        return eviction.weightedSize().orElse(0);
+    }
+
     /** Age counts from the asking, since a slow reply may show the metastore as it was then. */
     private record Stamp(long version, long askedAt) {}
 

@@ -77,6 +77,8 @@ public final class CachePlugin implements Plugin {
         WriteTracker writes = context.retained(metastore.name(), WriteTracker.class, () -> new WriteTracker(nanos));
         Answers answers = new Answers(keys, room, nanos);
         context.every(SWEEP_PAUSE, answers::sweep);
+        context.gauge("cache_size_bytes", "Heap that cached answers take", "metastore")
+                .track(() -> (double) answers.bytes(), metastore.name());
         return new MetastoreCache(
                 writes,
                 answers,

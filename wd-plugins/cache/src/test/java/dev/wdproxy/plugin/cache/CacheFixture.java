@@ -101,6 +101,15 @@ abstract class CacheFixture {
                 .orElseThrow();
     }
 
+    final double gauge(String name) {
+        return status.get().gauges().stream()
+                .filter(gauge -> gauge.name().equals(name))
+                .findFirst()
+                .orElseThrow()
+                .series()
+                .get(List.of("a"));
+    }
+
     final long counted(String result) {
         return counter().series().getOrDefault(List.of("a", result), 0L);
     }

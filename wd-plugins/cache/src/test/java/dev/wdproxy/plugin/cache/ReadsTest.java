@@ -31,6 +31,18 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class ReadsTest extends CacheFixture {
     @Test
+    void theGaugeFollowsWhatIsCached() throws Exception {
+        Iface client = proxy.client("alice");
+        table(client, "sales", "t");
+        client.get_partitions("sales", "t", (short) -1);
+        assertThat(gauge("cache_size_bytes")).isBetween(200.0, 20_000.0);
+
+        pass(Duration.ofDays(1));
+
+        assertThat(gauge("cache_size_bytes")).isZero();
+    }
+
+    @Test
     void aHitMakesNoCallAtAll() throws Exception {
         Iface client = proxy.client("alice");
         Table table = table(client, "sales", "t");

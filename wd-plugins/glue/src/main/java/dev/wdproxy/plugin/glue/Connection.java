@@ -27,6 +27,7 @@ final class Connection implements AutoCloseable {
     private static final Duration SOCKET_TIMEOUT = Duration.ofMinutes(1);
 
     private final Glue.CatalogKeys keys;
+    private final RequestTimer timer;
     private final ExecutorService segments = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "wd-glue-segment");
         thread.setDaemon(true);
@@ -35,7 +36,8 @@ final class Connection implements AutoCloseable {
     private @Nullable Sdk sdk;
     private @Nullable S3Client s3;
 
-    Connection(Glue.CatalogKeys keys) {
+    Connection(Glue.CatalogKeys keys, RequestTimer timer) {
+        this.timer = timer;
         this.keys = keys;
     }
 
@@ -64,7 +66,8 @@ final class Connection implements AutoCloseable {
                     .credentialsProvider(credentials)
                     .httpClientBuilder(UrlConnectionHttpClient.builder().socketTimeout(SOCKET_TIMEOUT))
                     // The SDK would send a write again after a lost answer. Api retries what is safe.
-                    .overrideConfiguration(settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry()))
+                    .overrideConfiguration(settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry())
+                            .addMetricPublisher(timer))
                     .build();
             sdk = new Sdk(client, credentials);
         }

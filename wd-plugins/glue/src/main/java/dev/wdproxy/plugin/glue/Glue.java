@@ -12,6 +12,7 @@ import dev.wdproxy.spi.config.HiveSettings;
 import dev.wdproxy.spi.config.Restricts;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.metrics.Timer;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.state.StateStore;
 import java.net.URI;
@@ -132,7 +133,9 @@ public final class Glue implements Plugin {
 
     private static Connection provide(
             PluginContext context, Metastore metastore, String endpoint, CatalogKeys keys, StorageKeys storage) {
-        Connection connection = new Connection(keys);
+        Timer timer = context.timer(
+                "glue_request_duration", "How long requests to AWS Glue took", "metastore", "endpoint", "action");
+        Connection connection = new Connection(keys, new RequestTimer(timer, metastore.name(), endpoint));
         context.onClose(connection);
         Optional<URI> s3 = storage.glueS3Endpoint().map(text -> urlOf("glue-s3-endpoint", text));
         // Asking for the store makes a writable one a condition of the start.

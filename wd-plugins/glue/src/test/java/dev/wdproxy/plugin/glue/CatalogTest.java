@@ -6,19 +6,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wdproxy.runtime.message.LegacyMethodAdapter;
 import dev.wdproxy.spi.MetastoreUnavailableException;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.connect.Endpoint;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import dev.wdproxy.spi.operation.Trait;
+import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.glue.FakeGlue;
 import dev.wdproxy.testkit.sample.RawClient;
 import dev.wdproxy.testkit.sample.Samples;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.BinaryColumnStatsData;
 import org.apache.hadoop.hive.metastore.api.BooleanColumnStatsData;
@@ -216,6 +223,25 @@ class CatalogTest extends WithGlue {
 
         assertThat(glue.received("CreateTable")).hasSize(6);
         assertThat(client.get_all_tables("db")).containsExactly("a", "b");
+    }
+
+    @Test
+    void eachRequestIsTimedByItsActionAFailedOneToo() throws Exception {
+        AtomicReference<RuntimeStatus> status = new AtomicReference<>();
+        wd.plugins(Stream.concat(
+                        ServiceLoader.load(Plugin.class).stream().map(ServiceLoader.Provider::get),
+                        Stream.of(Plugins.named("probe", context -> status.set(context.status()))))
+                .toArray(Plugin[]::new));
+        glue.next("CreateTable", THROTTLE);
+
+        wd.client().create_table(table("a"));
+
+        assertThat(status.get().timers()).singleElement().satisfies(timer -> {
+            RuntimeStatus.Histogram creates = timer.series().get(List.of("g", Endpoint.MAIN, "CreateTable"));
+            assertThat(timer.name()).isEqualTo("glue_request_duration");
+            assertThat(creates.count()).isEqualTo(2);
+            assertThat(creates.totalSeconds()).isPositive();
+        });
     }
 
     @Test

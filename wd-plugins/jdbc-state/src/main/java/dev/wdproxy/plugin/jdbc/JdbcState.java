@@ -40,11 +40,11 @@ public final class JdbcState implements Plugin, StateProvider {
     }
 
     /** In a field, since the store is made before the first chain and outlives them all. */
-    private final Failures failures = new Failures();
+    private final StepMonitor monitor = new StepMonitor();
 
     @Override
     public Optional<StateBackend> provide(Settings settings) {
-        return settings.get(KEY, Keys.class).map(keys -> new SharedState(keys, failures));
+        return settings.get(KEY, Keys.class).map(keys -> new SharedState(keys, monitor));
     }
 
     @Override
@@ -52,8 +52,15 @@ public final class JdbcState implements Plugin, StateProvider {
         // With another store, metastores that were deleted through the admin API would be back.
         context.settings().restricts(KEY);
         if (context.config(KEY, Keys.class).isPresent()) {
-            failures.countIn(context.counter(
-                    "state_store_failures", "Reads and changes of the state store's database that failed", "step"));
+            monitor.exportTo(
+                    context.counter(
+                            "state_store_failures",
+                            "Reads and changes of the state store's database that failed",
+                            "step"),
+                    context.timer(
+                            "state_store_duration",
+                            "How long reads and changes of the state store's database took",
+                            "step"));
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.wdproxy.plugin.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.wdproxy.plugin.jdbc.Failures.Step;
+import dev.wdproxy.plugin.jdbc.StepMonitor.Step;
 import dev.wdproxy.spi.state.StateBackend;
 import dev.wdproxy.spi.state.StateStore;
 import java.io.IOException;
@@ -25,7 +25,7 @@ final class SharedState implements StateBackend {
     }
 
     private final JdbcState.Keys keys;
-    private final Failures failures;
+    private final StepMonitor monitor;
     private final Database database;
     private final Tables tables;
     private final Thread follower = Database.daemon(this::follow);
@@ -38,9 +38,9 @@ final class SharedState implements StateBackend {
     private volatile Contents contents = Contents.UNREAD;
     private volatile boolean open;
 
-    SharedState(JdbcState.Keys keys, Failures failures) {
+    SharedState(JdbcState.Keys keys, StepMonitor monitor) {
         this.keys = keys;
-        this.failures = failures;
+        this.monitor = monitor;
         Connector connector = new Connector(keys);
         database = new Database(connector);
         tables = new Tables(connector.dialect(), keys);
@@ -122,7 +122,7 @@ final class SharedState implements StateBackend {
             if (lastGoodRead <= begunBefore) {
                 long number = readsBegun.incrementAndGet();
                 Contents known = contents;
-                contents = database.run(keys.timeout(), session -> tables.read(session, known));
+                contents = timed(Step.READ, session -> tables.read(session, known));
                 lastGoodRead = number;
             }
             return contents;
@@ -137,11 +137,20 @@ final class SharedState implements StateBackend {
         }
         return inTurn(Step.CHANGE, () -> {
             Contents known = contents;
-            Tables.Outcome outcome = database.run(
-                    keys.timeout(), session -> tables.compareAndSet(session, known, namespace, key, expected, value));
+            Tables.Outcome outcome = timed(
+                    Step.CHANGE, session -> tables.compareAndSet(session, known, namespace, key, expected, value));
             contents = outcome.contents();
             return outcome.matched();
         });
+    }
+
+    private <T> T timed(Step step, Database.Work<T> work) throws IOException {
+        long start = System.nanoTime();
+        try {
+            return database.run(keys.timeout(), work);
+        } finally {
+            monitor.ended(step, start);
+        }
     }
 
     private <T> T inTurn(Step step, Turn<T> work) throws IOException {
@@ -152,14 +161,14 @@ final class SharedState implements StateBackend {
                     throw new IOException("the state store is not open");
                 }
                 T result = work.take();
-                failures.succeeded(step);
+                monitor.succeeded(step);
                 return result;
             } finally {
                 turn.unlock();
             }
         } catch (IOException e) {
             if (open) {
-                failures.failed(step, e);
+                monitor.failed(step, e);
             }
             throw e;
         }

@@ -47,10 +47,10 @@ final class CallObserver implements Interceptor {
         }
     }
 
-    private void count(List<Leg> trips) {
+    private void count(List<Leg> finished) {
         // By index, which needs no iterator.
-        for (int i = 0; i < trips.size(); i++) {
-            Leg leg = trips.get(i);
+        for (int i = 0; i < finished.size(); i++) {
+            Leg leg = finished.get(i);
             requireNonNull(legs.get(leg.metastore()))
                     .get(leg.operation())
                     .add(leg.outcome(), leg.duration().toNanos());

@@ -7,27 +7,21 @@ import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToIntFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Every series as it is now. Gauges are read afresh each time, so none outlives what it measures. */
+/** Collects every series for one export. Gauges are read each time, so a removed metastore's disappear. */
 final class Readings {
-    private static final Logger LOG = LoggerFactory.getLogger(Readings.class);
-
     private final CallSeries calls;
     private final RuntimeStatus status;
     private final List<Metastore> metastores;
-    private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
+    private final PluginSeries plugins;
 
     Readings(CallSeries calls, RuntimeStatus status, List<Metastore> metastores) {
         this.calls = calls;
         this.status = status;
         this.metastores = metastores;
+        plugins = new PluginSeries(status);
     }
 
     List<MetricFamilySamples> take() {
@@ -35,7 +29,7 @@ final class Readings {
         for (Collector collector : calls.collectors()) {
             families.addAll(collector.collect());
         }
-        // The client library adds each series' time of birth, which only OpenMetrics has a use for.
+        // The client library adds each series' creation time, which only OpenMetrics has a use for.
         families.forEach(family -> family.samples.removeIf(sample -> sample.name.equals(family.name + "_created")));
         families.add(new GaugeMetricFamily(
                 "wd_client_connections", "Open connections of clients", status.clientConnections()));
@@ -48,8 +42,8 @@ final class Readings {
         addAvailability(families);
         addPools(families);
         addMemory(families);
-        addCounters(families);
         families.addAll(JvmSeries.collect());
+        plugins.addTo(families);
         return families;
     }
 
@@ -94,28 +88,5 @@ final class Readings {
         pools.forEach(
                 pool -> gauge.addMetric(List.of(pool.metastore().name(), pool.endpoint()), value.applyAsInt(pool)));
         return gauge;
-    }
-
-    /** Prometheus drops a whole scrape for one bad or repeated name, so no plugin's counter may cause either. */
-    private void addCounters(List<MetricFamilySamples> families) {
-        Set<String> taken = new HashSet<>();
-        families.forEach(family -> taken.add(family.name));
-        for (RuntimeStatus.Count count : status.counters()) {
-            List<String> labels = count.labels().stream().map(Readings::legal).toList();
-            String name = count.name().contains(".") ? count.name() : "wd_" + count.name();
-            CounterMetricFamily family = new CounterMetricFamily(legal(name), count.help(), labels);
-            boolean distinctLabels =
-                    new HashSet<>(labels).size() == labels.size() && !labels.contains(PrometheusRoute.APPLICATION);
-            if (distinctLabels && taken.add(family.name)) {
-                count.series().forEach((values, value) -> family.addMetric(values, value.doubleValue()));
-                families.add(family);
-            } else if (warnedOf.add(count.name())) {
-                LOG.warn("The counter '{}' is not exported: its name, or one of its labels, is taken", count.name());
-            }
-        }
-    }
-
-    private static String legal(String name) {
-        return Collector.sanitizeMetricName(name).replace(':', '_');
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.Threads;
 import dev.wdproxy.testkit.fake.FakeMetastore;
@@ -53,6 +54,10 @@ class GraphiteTest {
     @Test
     void everySeriesIsPushedAsAPlaintextLineUnderThePrefix() throws Exception {
         ServerSocket graphite = listen(0);
+        proxy.plugins(new Metrics(), Plugins.named("jobs", context -> {
+            context.timer("job_duration", "Jobs' time", "queue").record(Duration.ofMillis(250), "etl");
+            context.gauge("jobs_running", "Jobs", "queue").track(() -> 3, "etl");
+        }));
         long before = Instant.now().getEpochSecond();
         proxy.client().get_database("default");
 
@@ -66,6 +71,9 @@ class GraphiteTest {
                 .contains(
                         "aws.wd.wd_metastore_calls_total.metastore.eu_west_1.operation.get_database.outcome.answered 1.0",
                         "aws.wd.wd_call_duration_seconds_bucket.operation.get_database.le._Inf 1.0",
+                        // The plugin has been configured twice, and the timer has kept the first duration.
+                        "aws.wd.wd_job_duration_seconds_bucket.queue.etl.le.0_25 2.0",
+                        "aws.wd.wd_jobs_running.queue.etl 3.0",
                         "aws.wd.wd_client_connections 1.0")
                 .anyMatch(line -> line.startsWith("aws.wd.jvm_memory_bytes_used.area.heap "));
     }

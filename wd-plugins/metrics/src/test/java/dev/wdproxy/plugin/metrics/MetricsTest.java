@@ -10,6 +10,7 @@ import dev.wdproxy.spi.Reservation;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.spi.operation.Operations;
+import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.Threads;
 import dev.wdproxy.testkit.fake.FakeMetastore;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
@@ -227,7 +229,7 @@ class MetricsTest {
     }
 
     @Test
-    void noPluginsCounterSpoilsTheScrape() throws Exception {
+    void noPluginsMetricSpoilsTheScrape() throws Exception {
         try (ProxyExtension other = new ProxyExtension().primary("a", a.uri())) {
             other.plugins(new Metrics(), new Careless());
 
@@ -239,7 +241,30 @@ class MetricsTest {
                     .satisfies(series -> assertThat(series.labels()).containsEntry("the_kind", "a\\nb"));
             assertThat(other.log())
                     .filteredOn(line -> line.contains("is not exported"))
-                    .hasSize(3);
+                    .hasSize(7);
+        }
+    }
+
+    @Test
+    void aPluginsTimerIsAHistogramInSecondsAndItsGaugeKeepsItsName() throws Exception {
+        try (ProxyExtension other = new ProxyExtension().primary("a", a.uri())) {
+            other.plugins(new Metrics(), Plugins.named("jobs", context -> {
+                context.timer("job_duration", "Jobs' time", "queue").record(Duration.ofMillis(250), "etl");
+                context.timer("job_duration", "Jobs' time", "queue").record(Duration.ofHours(1), "etl");
+                context.gauge("jobs_running", "Jobs", "queue").track(() -> 3, "etl");
+            }));
+
+            Scrape scrape = Scrape.of(other);
+
+            assertThat(scrape.types())
+                    .containsEntry("wd_job_duration_seconds", "histogram")
+                    .containsEntry("wd_jobs_running", "gauge");
+            assertThat(Stream.of("0.1", "0.25", "300.0", "+Inf"))
+                    .map(bound -> scrape.value("wd_job_duration_seconds_bucket", "etl", bound))
+                    .containsExactly(0.0, 1.0, 1.0, 2.0);
+            assertThat(scrape.value("wd_job_duration_seconds_count", "etl")).isEqualTo(2);
+            assertThat(scrape.value("wd_job_duration_seconds_sum", "etl")).isEqualTo(3600.25);
+            assertThat(scrape.value("wd_jobs_running", "etl")).isEqualTo(3);
         }
     }
 
@@ -322,6 +347,13 @@ class MetricsTest {
             context.counter("cache_hits_total", "The same name once more").increment();
             context.counter("calls", "A name of wd's").increment();
             context.counter("logins", "A label of wd's", "application").increment("x");
+            context.timer("call_duration", "A histogram of wd's").record(Duration.ZERO);
+            context.timer("waits", "The label of buckets", "le").record(Duration.ZERO, "x");
+            context.gauge("reply_size_bytes_sum", "Part of a histogram").track(() -> 1);
+            context.gauge("jvm.threads.current", "A name of the JVM's").track(() -> 1);
+            context.gauge("broken", "It throws").track(() -> {
+                throw new IllegalStateException("closed");
+            });
         }
     }
 

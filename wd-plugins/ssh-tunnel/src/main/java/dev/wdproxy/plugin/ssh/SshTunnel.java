@@ -73,6 +73,8 @@ public final class SshTunnel implements Plugin {
         context.leadsTo(
                 metastore,
                 keys.route().hops(keys.port()).stream().map(Hop::address).collect(Collectors.joining(" -> ")));
+        context.gauge("ssh_tunnel_open", "Whether a metastore's SSH tunnel is open", "metastore")
+                .track(() -> tunnel.isOpen() ? 1 : 0, metastore.name());
         context.onStart(tunnel::openInBackground);
         if (!keys.strictHostKeyChecking()) {
             LOG.warn(

@@ -45,6 +45,11 @@ final class Tunnel implements Dialer, AutoCloseable {
         }
     }
 
+    /** Whether wd is logged in to every hop. It starts no login. */
+    synchronized boolean isOpen() {
+        return circuit != null && circuit.wasOpened() && !circuit.health.hasEnded();
+    }
+
     private synchronized Circuit current() {
         if (circuit != null) {
             circuit.noticeEndedSessions();

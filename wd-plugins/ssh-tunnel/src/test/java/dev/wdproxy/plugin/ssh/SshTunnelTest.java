@@ -8,6 +8,9 @@ import dev.wdproxy.runtime.DryRun;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.diagnosis.Connections;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.metrics.RuntimeStatus;
+import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.Threads;
 import dev.wdproxy.testkit.fake.FakeMetastore;
@@ -18,8 +21,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.sshd.common.config.keys.KeyUtils;
@@ -89,6 +96,26 @@ class SshTunnelTest {
         assertThat(first.forwardedPorts).containsExactly(second.port());
         assertThat(second.forwardedPorts).containsExactly(third.port());
         assertThat(third.forwardedPorts).containsOnly(b.port());
+    }
+
+    @Test
+    void theGaugeSaysWhetherTheTunnelIsOpen() throws Exception {
+        AtomicReference<RuntimeStatus> status = new AtomicReference<>();
+        proxy.plugins(Stream.concat(
+                        ServiceLoader.load(Plugin.class).stream().map(ServiceLoader.Provider::get),
+                        Stream.of(Plugins.named("probe", context -> status.set(context.status()))))
+                .toArray(Plugin[]::new));
+        Bastion bastion = bastion();
+        tunnel(bastion);
+        readB();
+        assertThat(status.get().gauges()).singleElement().satisfies(gauge -> {
+            assertThat(gauge.name()).isEqualTo("ssh_tunnel_open");
+            assertThat(gauge.series()).isEqualTo(Map.of(List.of("b"), 1.0));
+        });
+
+        bastion.close();
+
+        Threads.await(() -> status.get().gauges().get(0).series().get(List.of("b")) == 0);
     }
 
     @Test

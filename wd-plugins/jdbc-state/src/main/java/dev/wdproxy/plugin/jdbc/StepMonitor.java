@@ -1,6 +1,7 @@
 package dev.wdproxy.plugin.jdbc;
 
 import dev.wdproxy.spi.metrics.Counter;
+import dev.wdproxy.spi.metrics.Timer;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -9,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts every failure, and logs where a run of them starts and ends. */
-final class Failures {
+/** Times each step on the database, counts every failure, and logs where a run of failures starts and ends. */
+final class StepMonitor {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcState.class);
 
     enum Step {
@@ -24,11 +25,19 @@ final class Failures {
 
     private final Set<Step> failing = EnumSet.noneOf(Step.class);
     private @Nullable Counter counter;
+    private @Nullable Timer timer;
 
-    synchronized void countIn(Counter exported) {
+    synchronized void exportTo(Counter exported, Timer durations) {
+        timer = durations;
         counter = exported;
         for (Step step : Step.values()) {
             exported.add(0, step.label());
+        }
+    }
+
+    synchronized void ended(Step step, long startNanos) {
+        if (timer != null) {
+            timer.recordSince(startNanos, step.label());
         }
     }
 
