@@ -115,4 +115,9 @@ public final class ProxyExtension extends ServedFederation<ProxyExtension> {
     public List<InetSocketAddress> httpAddresses() {
         return running().listenHttp();
     }
+
+    @Override
+    public InetSocketAddress httpAddress(String portKey) {
+        return running().listenHttp(portKey);
+    }
 }

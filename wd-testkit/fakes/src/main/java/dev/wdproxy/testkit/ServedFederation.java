@@ -39,6 +39,13 @@ public abstract class ServedFederation<S extends ServedFederation<S>> extends Fa
     /** Opens the HTTP ports, unless that is done, and returns their addresses: the main one first. */
     public abstract List<InetSocketAddress> httpAddresses();
 
+    /**
+     * Opens the HTTP ports, unless that is done, and returns the address of a plugin's own. Configure that port as 0.
+     *
+     * @param portKey what the plugin passed to {@code PluginContext.httpPort}
+     */
+    public abstract InetSocketAddress httpAddress(String portKey);
+
     /** A new connection of Hive's generated client, with no user. */
     public ThriftHiveMetastore.Client client() throws TException {
         TConfiguration unlimited = new TConfiguration(Integer.MAX_VALUE, Integer.MAX_VALUE, 64);
@@ -67,7 +74,19 @@ public abstract class ServedFederation<S extends ServedFederation<S>> extends Fa
     /** Sends any request to the HTTP port. */
     public HttpResponse<String> http(String path, UnaryOperator<HttpRequest.Builder> request)
             throws IOException, InterruptedException {
-        URI uri = URI.create("http://127.0.0.1:" + httpAddresses().get(0).getPort() + path);
+        return send(httpAddresses().get(0), path, request);
+    }
+
+    /** Sends any request to a plugin's own HTTP port. See {@link #httpAddress}. */
+    public HttpResponse<String> http(String portKey, String path, UnaryOperator<HttpRequest.Builder> request)
+            throws IOException, InterruptedException {
+        return send(httpAddress(portKey), path, request);
+    }
+
+    private static HttpResponse<String> send(
+            InetSocketAddress port, String path, UnaryOperator<HttpRequest.Builder> request)
+            throws IOException, InterruptedException {
+        URI uri = URI.create("http://127.0.0.1:" + port.getPort() + path);
         HttpClient client = HttpClient.newBuilder()
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .version(HttpClient.Version.HTTP_1_1)

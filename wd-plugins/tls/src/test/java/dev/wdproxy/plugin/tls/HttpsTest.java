@@ -112,7 +112,7 @@ class HttpsTest extends Fixture {
         assertThat(shownOn(0)).isEqualTo(own.certificate());
         Threads.await(() -> Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
-                .noneMatch(frame -> frame.getClassName().startsWith("sun.net.httpserver.SSLStreams")));
+                .noneMatch(frame -> frame.getClassName().startsWith("org.eclipse.jetty.io.ssl.")));
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.ApiTokens;
 import dev.wdproxy.runtime.config.DeclaredKey;
 import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.PortClashes;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.identity.Users;
 import dev.wdproxy.runtime.location.LocationCheck;
@@ -35,6 +36,7 @@ record Assembler(
         configurePlugins(plugins, settings);
         checkManagementTls(admin);
         registry.http.checkOverlaps(registry.routes, admin, registry.configuration);
+        PortClashes.check(registry.http.ports(), settings, admin, registry.configuration.root());
         if (registry.router != null) {
             orderAroundRouter(registry.router, plugins);
         }

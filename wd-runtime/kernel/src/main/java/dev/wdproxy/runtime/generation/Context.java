@@ -27,6 +27,7 @@ import dev.wdproxy.spi.config.HiveSettings;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.explain.Explainer;
 import dev.wdproxy.spi.explain.Surveyor;
+import dev.wdproxy.spi.http.Access;
 import dev.wdproxy.spi.http.Authentication;
 import dev.wdproxy.spi.http.Authenticator;
 import dev.wdproxy.spi.http.HttpPort;
@@ -252,12 +253,16 @@ record Context(
     @Override
     public HttpPort httpPort(String key, int number) {
         registering().http.addPort(key, number, registry.configuration);
+        registry.portTls.ask(key);
         return handlersOn(key);
     }
 
     private HttpPort handlersOn(String port) {
         return (prefix, access, handler) -> {
             registering().http.entries.add(new HttpHandlers.Entry(owner, port, prefix, access, handler));
+            if (access == Access.USER) {
+                registry.authenticators.neededBy(owner.name());
+            }
         };
     }
 

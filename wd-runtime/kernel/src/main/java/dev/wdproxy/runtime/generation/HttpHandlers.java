@@ -1,6 +1,7 @@
 package dev.wdproxy.runtime.generation;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.config.AdminSettings;
@@ -74,6 +75,8 @@ public final class HttpHandlers {
     /** One handler, and where it serves. */
     public record Entry(Link.Owner owner, String port, String prefix, Access access, Handler handler) {
         public Entry {
+            requireNonNull(access);
+            requireNonNull(handler);
             prefix = UrlPaths.prefix(prefix);
         }
     }

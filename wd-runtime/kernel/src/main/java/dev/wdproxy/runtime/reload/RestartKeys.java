@@ -51,7 +51,10 @@ record RestartKeys(Map<String, Object> values) {
         for (WebPort port : WebPort.values()) {
             values.put(port.key() + ".ssl.enabled", generation.https(port).isPresent());
         }
-        generation.http().ports().forEach((key, port) -> values.put(key + ".port", port.number()));
+        generation.http().ports().forEach((key, port) -> {
+            values.put(key + ".port", port.number());
+            values.put(key + ".ssl.enabled", generation.tls(key).isPresent());
+        });
         return new RestartKeys(values);
     }
 

@@ -26,12 +26,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A metastore's entry in Waggle Dance's JSON shape: its fields, filled in from whatever keys plugins have read. */
+/** Renders a metastore's entry as Waggle Dance's JSON, from the keys that the runtime and the plugins have read. */
 final class FederationJson {
-    /** The field that lists the keys which are set, and take the admin token to see. */
+    /** The field that lists the keys which are set but left out, because the request had no admin token. */
     static final String WITHHELD = "withheld";
 
-    /** Where rights go by user, these name what some users may not know of. */
+    /** Keys that list databases or tables. If rights depend on the user, those names are not public. */
     private static final Set<String> NAME_LISTS =
             Set.of("mapped-databases", "mapped-tables", "writable-database-white-list", "database-name-mapping");
 
@@ -39,15 +39,15 @@ final class FederationJson {
     private static final String FREE_FORM = "configuration-properties";
     private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|pwd|secret|token|credential|jaas|key$");
 
-    /** Free-form settings have no types to say which are secret, so only those that are known to be harmless are shown. */
+    /** Any free-form setting could be a secret, so only these are shown. */
     private static final Pattern HARMLESS_KEY = Pattern.compile(
             "(?i)(hive\\.)?metastore\\..*(enabled|timeout|retries|delay|threads|size|principal|keepalive|ssl|mode)");
 
-    private static final ObjectNode SHAPE = readShape();
+    private static final ObjectNode TEMPLATE = readTemplate();
 
     private FederationJson() {}
 
-    private static ObjectNode readShape() {
+    private static ObjectNode readTemplate() {
         try (InputStream in = requireNonNull(FederationJson.class.getResourceAsStream("federation.json"))) {
             return (ObjectNode) new ObjectMapper().readTree(in);
         } catch (IOException e) {
@@ -57,7 +57,7 @@ final class FederationJson {
 
     static ObjectNode of(
             MetastoreEntry metastore, Generation generation, RuntimeStatus.Availability status, boolean isAdmin) {
-        ObjectNode json = SHAPE.deepCopy();
+        ObjectNode json = TEMPLATE.deepCopy();
         metastore.section().values().forEach((key, value) -> {
             if (!isAdmin && !isPublic(key, metastore, generation)) {
                 if (!metastore.section().lacks(key)) {
@@ -83,17 +83,17 @@ final class FederationJson {
                 .put("status", status.name());
     }
 
-    /** wd cannot know which of a plugin's own keys hold secrets. Those that Waggle Dance shows hold none. */
+    /** A plugin's key may hold a secret, so it is public only if Waggle Dance shows it too. */
     private static boolean isPublic(String key, MetastoreEntry metastore, Generation generation) {
-        if (SHAPE.has(camelCase(key))) {
+        if (TEMPLATE.has(camelCase(key))) {
             return !NAME_LISTS.contains(key) || !generation.checksUsers();
         }
-        // One that nobody has asked for is how a plugin wants a part of another key shown.
+        // An undeclared key comes from Settings.show, and is part of the key before its first dot.
         return metastore.section().declaredKeys().stream()
                 .filter(declared -> declared.key().equals(key))
                 .findFirst()
                 .map(declared -> declared.owner().equals(DeclaredKey.RUNTIME))
-                .orElseGet(() -> SHAPE.has(camelCase(key.replaceFirst("\\..*", ""))));
+                .orElseGet(() -> TEMPLATE.has(camelCase(key.replaceFirst("\\..*", ""))));
     }
 
     private static JsonNode render(Object value) {

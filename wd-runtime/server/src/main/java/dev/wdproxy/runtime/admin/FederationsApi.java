@@ -28,9 +28,9 @@ import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code /api/admin/federations}: lists, adds and removes metastores. The caller has checked the token. */
+/** {@code /api/admin/federations}: lists, adds and removes metastores. The caller checks the admin token. */
 public final class FederationsApi {
-    static final String PATH = "/api/admin/federations";
+    public static final String PATH = "/api/admin/federations";
 
     private static final Logger LOG = LoggerFactory.getLogger(FederationsApi.class);
 
@@ -45,11 +45,11 @@ public final class FederationsApi {
         this.poller = poller;
     }
 
-    Response list(boolean isAdmin) throws TException {
+    public Response list(boolean isAdmin) throws TException {
         return Responses.json(200, JsonNodeFactory.instance.arrayNode().addAll(describeAll(isAdmin)));
     }
 
-    Response get(String name, boolean isAdmin) throws TException {
+    public Response get(String name, boolean isAdmin) throws TException {
         return describeAll(isAdmin).stream()
                 .filter(entry -> entry.path("name").asText().equals(name))
                 .findFirst()
@@ -70,7 +70,7 @@ public final class FederationsApi {
         });
     }
 
-    Response add(byte[] body) throws IOException {
+    public Response add(byte[] body) throws IOException {
         JsonNode parsed;
         try {
             parsed = new ObjectMapper()
@@ -89,7 +89,7 @@ public final class FederationsApi {
         if (entry.has(FederationJson.WITHHELD)) {
             return invalid(List.of("this was read without the admin token, and lacks keys that may restrict"));
         }
-        // What GET adds is taken back, so that its answer can be posted.
+        // Drops the read-only fields, so that an entry from GET can be posted back.
         String json = entry.remove(List.of("status", "connectionType")).toString();
         if (json.contains("\"" + Secret.MASK + "\"")) {
             return invalid(List.of("a value is " + Secret.MASK + ", which is how a secret is shown, not the secret"));
@@ -101,7 +101,7 @@ public final class FederationsApi {
                         Stream.concat(changes.added().stream(), Stream.of(json)).toList(), changes.removed()));
     }
 
-    Response remove(String name) throws TException {
+    public Response remove(String name) throws TException {
         if (generations.with(generation ->
                 generation.metastores().stream().noneMatch(entry -> entry.name().equals(name)))) {
             return noSuchMetastore(name);

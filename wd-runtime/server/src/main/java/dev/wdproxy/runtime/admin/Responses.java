@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.wdproxy.spi.http.Route.Response;
 import java.time.Instant;
 
-/** Answers in JSON. */
-final class Responses {
-    static final String JSON = "application/json";
+/** Builds the JSON responses of the admin API, and the JSON errors of every HTTP port. */
+public final class Responses {
+    public static final String JSON = "application/json";
 
     private Responses() {}
 
@@ -15,8 +15,8 @@ final class Responses {
         return new Response(status, JSON, body.toString());
     }
 
-    /** With the fields that Waggle Dance's errors have. */
-    static Response error(int status, String error, String path) {
+    /** An error with the same fields as Waggle Dance's. */
+    public static Response error(int status, String error, String path) {
         return json(
                 status,
                 JsonNodeFactory.instance

@@ -21,6 +21,7 @@ import org.apache.logging.log4j.core.config.Configuration;
 import org.apache.logging.log4j.core.config.ConfigurationFactory;
 import org.apache.logging.log4j.core.config.ConfigurationSource;
 import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.config.LoggerConfig;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +31,7 @@ public final class LoggingSetup implements Part {
     public static final String DEFAULT_FILE = "wd.log4j-file";
 
     private static final Logger LOG = LoggerFactory.getLogger(LoggingSetup.class);
+    private static final String JETTY = "org.eclipse.jetty";
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
     private final AdminSettings.Logging settings;
@@ -104,6 +106,11 @@ public final class LoggingSetup implements Part {
         new TreeMap<>(settings.level())
                 .forEach((name, level) ->
                         Configurator.setLevel(name.equalsIgnoreCase("root") ? "" : name, Level.valueOf(level.name())));
+        // Jetty announces itself at INFO and quotes tokens at DEBUG, so it logs those only if its own logger says so.
+        LoggerConfig jetty = LoggerContext.getContext(false).getConfiguration().getLoggerConfig(JETTY);
+        if (!jetty.getName().equals(JETTY) && jetty.getLevel().isLessSpecificThan(Level.INFO)) {
+            Configurator.setLevel(JETTY, Level.WARN);
+        }
     }
 
     @Override

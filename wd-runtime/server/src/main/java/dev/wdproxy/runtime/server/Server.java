@@ -8,9 +8,9 @@ import com.google.inject.ProvisionException;
 import com.google.inject.spi.Message;
 import dev.wdproxy.runtime.Kernel;
 import dev.wdproxy.runtime.Proxy;
-import dev.wdproxy.runtime.admin.HttpPort;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.http.HttpPorts;
 import dev.wdproxy.runtime.lifecycle.Lifecycle;
 import dev.wdproxy.runtime.lifecycle.Step;
 import dev.wdproxy.runtime.listener.Listener;
@@ -34,10 +34,10 @@ public final class Server implements AutoCloseable {
     private final Kernel kernel;
     private final Lifecycle lifecycle;
     private final Listener listener;
-    private final HttpPort http;
+    private final HttpPorts http;
 
     @Inject
-    Server(Kernel kernel, Lifecycle lifecycle, Listener listener, HttpPort http) {
+    Server(Kernel kernel, Lifecycle lifecycle, Listener listener, HttpPorts http) {
         this.kernel = kernel;
         this.lifecycle = lifecycle;
         this.listener = listener;
@@ -91,6 +91,12 @@ public final class Server implements AutoCloseable {
     public List<InetSocketAddress> listenHttp() {
         lifecycle.startThrough(Step.STATUS_POLLER);
         return http.addresses();
+    }
+
+    /** As {@link #listenHttp()}, but returns the address of the port under one key, such as a plugin's. */
+    public InetSocketAddress listenHttp(String key) {
+        lifecycle.startThrough(Step.STATUS_POLLER);
+        return http.address(key);
     }
 
     /** Whether the operator wants the start and the stop announced on standard error too. */

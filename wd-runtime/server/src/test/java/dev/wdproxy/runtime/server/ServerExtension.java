@@ -50,4 +50,9 @@ public final class ServerExtension extends ServedFederation<ServerExtension> {
     public List<InetSocketAddress> httpAddresses() {
         return running().listenHttp();
     }
+
+    @Override
+    public InetSocketAddress httpAddress(String portKey) {
+        return running().listenHttp(portKey);
+    }
 }
