@@ -33,15 +33,16 @@ class TutorialTest {
     }
 
     @Test
-    void theThreeRecipesAreWholeFilesOfAtMostThirtyLines() throws IOException {
+    void theRecipesAreWholeFilesOfAtMostThirtyLinesOrFortyForTheEndpoint() throws IOException {
         List<MatchResult> recipes = blocks().stream()
                 .filter(block -> block.group(2).startsWith("package "))
                 .toList();
 
-        assertThat(recipes).hasSize(3);
+        assertThat(recipes).hasSize(4);
         for (MatchResult recipe : recipes) {
             assertThat(recipe.group(2)).isEqualTo(source(recipe));
-            assertThat(recipe.group(2).lines()).as(recipe.group(1)).hasSizeLessThanOrEqualTo(30);
+            int limit = recipe.group(1).endsWith("/VisibleTables.java") ? 40 : 30;
+            assertThat(recipe.group(2).lines()).as(recipe.group(1)).hasSizeLessThanOrEqualTo(limit);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.wdproxy.runtime.diagnosis;
 
 import dev.wdproxy.runtime.config.AdminSettings;
+import dev.wdproxy.runtime.config.PortClashes;
 import dev.wdproxy.runtime.config.Section;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.generation.IdleChain;
@@ -53,20 +54,10 @@ public final class Preflight {
             boolean isMain = http.getHostString()
                     .equals(admin.server().address().orElse("").strip());
             checkLocal(http, isMain ? "server.address" : "management.server.address", root);
-            if (overlap(thrift, http)) {
+            if (PortClashes.clash(thrift, http)) {
                 root.reject("port", thrift.getPort() + " is an HTTP port too");
             }
         }
-    }
-
-    private static boolean overlap(InetSocketAddress one, InetSocketAddress other) {
-        return one.getPort() != 0
-                && one.getPort() == other.getPort()
-                && !one.isUnresolved()
-                && !other.isUnresolved()
-                && (one.equals(other)
-                        || one.getAddress().isAnyLocalAddress()
-                        || other.getAddress().isAnyLocalAddress());
     }
 
     private static void checkLocal(InetSocketAddress address, String key, Section root) {

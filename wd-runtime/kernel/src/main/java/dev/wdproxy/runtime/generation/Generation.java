@@ -164,6 +164,11 @@ public final class Generation implements AutoCloseable {
         return registry.portTls.of(key);
     }
 
+    /** {@link #tls} of every plugin's port, whether a handler or a service listens there. */
+    public Map<String, Optional<Supplier<SSLEngine>>> pluginTls() {
+        return Map.copyOf(registry.portTls.engines);
+    }
+
     public Authentication authentication() {
         return registry.authenticators;
     }

@@ -51,10 +51,8 @@ record RestartKeys(Map<String, Object> values) {
         for (WebPort port : WebPort.values()) {
             values.put(port.key() + ".ssl.enabled", generation.https(port).isPresent());
         }
-        generation.http().ports().forEach((key, port) -> {
-            values.put(key + ".port", port.number());
-            values.put(key + ".ssl.enabled", generation.tls(key).isPresent());
-        });
+        generation.http().ports().forEach((key, port) -> values.put(key + ".port", port.number()));
+        generation.pluginTls().forEach((key, engines) -> values.put(key + ".ssl.enabled", engines.isPresent()));
         return new RestartKeys(values);
     }
 

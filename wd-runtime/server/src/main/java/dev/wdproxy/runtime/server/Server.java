@@ -35,6 +35,7 @@ public final class Server implements AutoCloseable {
     private final Lifecycle lifecycle;
     private final Listener listener;
     private final HttpPorts http;
+    private volatile boolean httpIsOpen;
 
     @Inject
     Server(Kernel kernel, Lifecycle lifecycle, Listener listener, HttpPorts http) {
@@ -89,14 +90,22 @@ public final class Server implements AutoCloseable {
 
     /** Opens the HTTP ports and starts status polling, unless that is done. Returns the addresses: none if HTTP is off. */
     public List<InetSocketAddress> listenHttp() {
-        lifecycle.startThrough(Step.STATUS_POLLER);
+        openHttp();
         return http.addresses();
     }
 
     /** As {@link #listenHttp()}, but returns the address of the port under one key, such as a plugin's. */
     public InetSocketAddress listenHttp(String key) {
-        lifecycle.startThrough(Step.STATUS_POLLER);
+        openHttp();
         return http.address(key);
+    }
+
+    /** Open ports answer while the server drains, so asking for their addresses then must not fail. */
+    private void openHttp() {
+        if (!httpIsOpen) {
+            lifecycle.startThrough(Step.STATUS_POLLER);
+            httpIsOpen = true;
+        }
     }
 
     /** Whether the operator wants the start and the stop announced on standard error too. */

@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -149,6 +150,13 @@ class SlowClientsTest {
     void clientsThatNeverReadTheAnswer() throws Exception {
         flood(main(), head("GET /write"), SHARE, this::probe);
         assertOthersAreServed();
+    }
+
+    /** Their answers are written by the same threads that serve the probe. */
+    @Test
+    @Tag("full")
+    void clientsThatPipelineProbesAndNeverRead() throws Exception {
+        flood(main(), head(LIVENESS).repeat(200), 0, this::probe);
     }
 
     @Test
