@@ -288,6 +288,11 @@
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           </configuration>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
         <!-- Writes THIRD-PARTY.txt, which lists the libraries of lib/ or of a plugin's folder. -->
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

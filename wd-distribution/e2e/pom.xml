@@ -12,7 +12,17 @@
   <artifactId>wd-e2e</artifactId>
   <description>The harness for real servers and engines, the demo, and end-to-end tests</description>
 
+  <properties>
+    <!-- As in the archive's lib folder. -->
+    <maven.test.additionalClasspath>${project.basedir}/../target/wd-plugin-hints.jar</maven.test.additionalClasspath>
+  </properties>
+
   <dependencies>
+    <!-- Named here, or Maven takes packager-rpm's, which excludes a jar that Guice needs. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.wdproxy</groupId>
       <artifactId>wd-plugin-archetype</artifactId>

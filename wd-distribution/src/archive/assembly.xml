@@ -22,6 +22,11 @@
 
   <files>
     <file>
+      <source>target/wd-plugin-hints.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>target/licences/THIRD-PARTY.txt</source>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>

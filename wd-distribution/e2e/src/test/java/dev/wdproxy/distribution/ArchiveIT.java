@@ -62,6 +62,7 @@ class ArchiveIT {
                         "wd-cli",
                         "wd-config",
                         "wd-locations",
+                        "wd-plugin-hints.jar",
                         "wd-plugin-support",
                         "wd-runtime",
                         "wd-server",

@@ -18,11 +18,11 @@ public interface HiveSettings {
     /** All of them, as they were written. They may hold secrets. */
     Map<String, String> all();
 
-    /** Says that this plugin gives the protection that a setting here asks for. If none does, the start stops. */
+    /** Declares that this plugin provides the protection that a setting asks for, such as SASL. If no plugin does, the start stops. */
     void honour(String name);
 
     /**
-     * As {@link Restricts}, for a setting here. Call it whether or not the setting is given.
+     * Marks a setting as {@link Restricts} marks a key. Call it whether or not the setting is given.
      *
      * @param unless values that restrict nothing, in any case; {@code false} stands for all its spellings
      */

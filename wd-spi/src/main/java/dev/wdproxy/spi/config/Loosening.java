@@ -13,7 +13,7 @@ public record Loosening(String text, boolean isDeletion) {
     }
 
     /**
-     * More is allowed, or may be. That needs no mark where the operator has written something new. It needs one where the
+     * The edit allows more, or may. It applies at once if the operator has added text. It needs the line {@code ...} if the
      * file has only lost text, as when a key's line is deleted and its items join the list above.
      */
     public static Loosening grant(String text) {

@@ -307,6 +307,6 @@ class ReadsTest extends CacheFixture {
     void theKeyNeedsThePlugin() {
         proxy.primary("a", fake.uri(), "cache: {}").server("disabled-plugins: [cache]");
 
-        assertThatThrownBy(proxy::start).hasMessageContaining("needs the plugin 'cache'");
+        assertThatThrownBy(proxy::start).hasMessageContaining("unknown key 'cache'");
     }
 }

@@ -39,7 +39,7 @@ class MistakesTest extends Fixture {
             server.ssl: {key-store: '${DIR}/wd.jks', key-store-password: '${PASSWORD}', key-password: s3cret} | another password
             server.ssl: {key-store: '${DIR}/wd.jks', key-store-password: '${PASSWORD}', key-alias: web} | no private key called
             management.server.ssl.enabled: true                        | needs a management.server.port
-            disabled-plugins: [tls]                                    | needs the plugin 'tls'
+            disabled-plugins: [tls]                                    | no installed plugin provides this
             """)
     void besideAListener(String yaml, String reason) {
         proxy.server(LISTENER, yaml);

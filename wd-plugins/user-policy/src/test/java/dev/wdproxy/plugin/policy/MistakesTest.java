@@ -40,7 +40,7 @@ class MistakesTest extends Estate {
     void thePolicyCannotBeDroppedWithItsPlugin(String policy) {
         proxy.server("disabled-plugins: [user-policy]", "user-policy: " + policy);
 
-        assertThatThrownBy(proxy::start).hasMessageContaining("needs the plugin 'user-policy'");
+        assertThatThrownBy(proxy::start).hasMessageContaining("unknown key 'user-policy'");
     }
 
     @Test

@@ -1,11 +1,16 @@
 package dev.wdproxy.runtime.config;
 
+import com.google.common.base.Suppliers;
+import dev.wdproxy.runtime.config.yaml.Entry;
+import dev.wdproxy.runtime.config.yaml.Location;
+import dev.wdproxy.runtime.config.yaml.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** One reading of the sources. It records which keys are claimed, so each chain needs a reading of its own. */
 public final class Configuration {
@@ -15,6 +20,7 @@ public final class Configuration {
     private final Set<String> removedMetastores = new LinkedHashSet<>();
     private final Restrictions restrictions = new Restrictions();
     private final List<ExpectedDatabase> expectedDatabases = new ArrayList<>();
+    private final Supplier<SectionMapper> mapper = Suppliers.memoize(SectionMapper::new);
     private String asker = DeclaredKey.RUNTIME;
 
     /** Reads the sources. A file that cannot be read, or is not YAML, is a {@link ConfigurationException}. */
@@ -25,7 +31,7 @@ public final class Configuration {
 
         List<Entry> entries = new ArrayList<>();
         for (Source file : sources.withoutRepeats().files()) {
-            entries.addAll(YamlReader.read(file, false, problems));
+            entries.addAll(SourceText.of(file).entries(false, problems));
         }
         problems.throwIfAny();
         addPairs(sources.systemProperties(), Entry.Origin.SYSTEM_PROPERTY, "system properties", entries);
@@ -39,24 +45,19 @@ public final class Configuration {
 
     private static void addPairs(Map<String, String> pairs, Entry.Origin origin, String source, List<Entry> entries) {
         Location at = new Location(source, 0);
-        pairs.forEach((key, value) -> {
-            List<Entry.Key> path = Entry.Key.steps(key).stream()
-                    .map(step -> new Entry.Key(step, at))
-                    .toList();
-            entries.add(new Entry(path, new Value.Text(value, true, at), origin));
-        });
+        pairs.forEach((key, value) -> entries.addAll(Entry.of(key, at, new Value.Text(value, true, at), origin)));
     }
 
     public Section root() {
         return root;
     }
 
-    /** The file's entries that were left out as the metastores were read. */
+    /** The names of the file's metastores that the admin API has deleted. */
     public Set<String> removedMetastores() {
         return removedMetastores;
     }
 
-    /** Complete once every plugin is configured. */
+    /** The keys that restrict. Complete once every plugin is configured. */
     public Restrictions restrictions() {
         return restrictions;
     }
@@ -73,7 +74,11 @@ public final class Configuration {
         return placeholders;
     }
 
-    /** Says who is asking for keys from now on. */
+    SectionMapper mapper() {
+        return mapper.get();
+    }
+
+    /** Names the owner of the keys that are read from now on. */
     public void setAsker(String name) {
         asker = name;
     }
@@ -82,26 +87,31 @@ public final class Configuration {
         return asker;
     }
 
-    /** A metastore's entry from outside the files. It may come from anyone with the token, so it reads no variable. */
+    /** A metastore's entry from outside the files. Anyone with the admin token may send one, so its placeholders are not expanded. */
     Section addEntry(String source, String json) {
         Section entry = new Section(
-                this, null, YamlReader.read(Source.of(source, json), true, problems), 0, "", new Location(source, 0));
+                this,
+                null,
+                SourceText.of(Source.of(source, json)).entries(true, problems),
+                0,
+                "",
+                new Location(source, 0));
         root.items.put(root.items.size(), entry);
         return entry;
     }
 
     /**
-     * Settles the keys that belong to Waggle Dance or to plugins that are not here.
+     * Accepts or refuses the keys that belong to Waggle Dance or to missing plugins.
      *
      * @return those that are accepted and have no effect
      */
-    public Set<String> settleForeignKeys(List<MetastoreEntry> metastores) {
-        Set<String> ignored = UnownedKeys.settle(root, true);
-        metastores.forEach(metastore -> ignored.addAll(UnownedKeys.settle(metastore.section(), false)));
+    public Set<String> checkUnownedKeys(List<MetastoreEntry> metastores) {
+        Set<String> ignored = UnownedKeys.check(root, "server");
+        metastores.forEach(metastore -> ignored.addAll(UnownedKeys.check(metastore.section(), "metastore")));
         return ignored;
     }
 
-    /** Once everybody has asked for their keys. */
+    /** Call it once the runtime and every plugin have read their keys. */
     public void reportUnknownKeys() {
         UnknownKeys.report(root);
     }

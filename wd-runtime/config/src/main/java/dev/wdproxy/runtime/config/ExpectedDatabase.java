@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /** A database that a plugin's rule restricts, and that one of these metastores should have. */
 public record ExpectedDatabase(String plugin, String location, String key, List<Metastore> metastores, String name) {
-    /** False while one of them has given no list. */
+    /** Whether none of the metastores has it. False if the databases of one are unknown. */
     public boolean isMissingFrom(Map<Metastore, Set<String>> databases) {
         return !metastores.isEmpty()
                 && metastores.stream()

@@ -1,6 +1,8 @@
 package dev.wdproxy.runtime.config;
 
 import com.google.common.primitives.Primitives;
+import dev.wdproxy.runtime.config.yaml.Entry;
+import dev.wdproxy.runtime.config.yaml.Value;
 import dev.wdproxy.spi.config.HiveSettings;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,14 +21,14 @@ import java.util.regex.Pattern;
 public final class HiveSettingsSection implements HiveSettings {
     private static final String KEY = "configuration-properties";
 
-    /** Settings that ask for protection, each with the one value that does not, and the plugin that gives it. */
-    private static final Map<String, Protection> PROTECTIONS = Map.of(
-            "sasl.enabled", new Protection("false", "kerberos"),
-            "use.ssl", new Protection("false", "tls"),
-            "authentication", new Protection("nosasl", "kerberos' or 'http-transport"),
-            "client.auth.mode", new Protection("nosasl", "kerberos' or 'http-transport"),
-            "server.thrift.transport.mode", new Protection("binary", "http-transport"),
-            "client.thrift.transport.mode", new Protection("binary", "http-transport"));
+    /** Hive's settings that ask for protection, each with the one value that does not. */
+    private static final Map<String, String> PROTECTIONS = Map.of(
+            "sasl.enabled", "false",
+            "use.ssl", "false",
+            "authentication", "nosasl",
+            "client.auth.mode", "nosasl",
+            "server.thrift.transport.mode", "binary",
+            "client.thrift.transport.mode", "binary");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(env:|system:)?([\\w.-]+)}");
 
@@ -107,7 +109,7 @@ public final class HiveSettingsSection implements HiveSettings {
         }
     }
 
-    /** What the entries of a {@code configuration-properties} give a setting, as it is written. */
+    /** A setting's values in a {@code configuration-properties} section, as they are written. */
     static List<String> textsOf(Section all, String name) {
         return all.deeper().stream()
                 .filter(entry -> normal(entry.written(all.depth)).equals(normal(name)))
@@ -122,7 +124,7 @@ public final class HiveSettingsSection implements HiveSettings {
         reportVariables();
     }
 
-    /** One that is not set stays as it is, for a hook's sake. In a setting that wd reads, it is the likely cause. */
+    /** An unset variable is left in place for filter hooks. In a setting that wd reads, it probably caused the mistake. */
     private void reportVariables() {
         written.forEach((key, value) -> {
             Matcher variable = VARIABLE.matcher(value.strip());
@@ -136,28 +138,25 @@ public final class HiveSettingsSection implements HiveSettings {
         });
     }
 
-    /** What the runtime follows of them, where they are the server file's. */
+    /** The settings that the runtime follows, over their defaults. For the server file's section. */
     public HiveProperties properties() {
         return HiveProperties.DEFAULTS.under(this);
     }
 
-    /** Once every plugin is configured. */
+    /** Rejects a setting that asks for protection which no plugin gives. Call it once every plugin is configured. */
     public void requireProtections() {
-        PROTECTIONS.forEach((name, protection) -> {
-            boolean isAskedFor = parse(
+        PROTECTIONS.forEach((name, off) -> {
+            boolean isOn = parse(
                             name,
-                            text -> protection.harmless().equals("false")
-                                    ? Scalars.parseBoolean(text)
-                                    : !text.equalsIgnoreCase(protection.harmless()))
+                            text -> off.equals("false") ? Scalars.parseBoolean(text) : !text.equalsIgnoreCase(off))
                     .orElse(false);
-            if (isAskedFor && !honoured.contains(name)) {
+            if (isOn && !honoured.contains(name)) {
+                String plugins = String.join("' or '", PluginHints.find("hive", name));
                 reject(
                         name,
-                        "no installed plugin provides this, so it would be ignored; it needs the plugin '"
-                                + protection.plugin() + "'");
+                        "no installed plugin provides this, so it would be ignored"
+                                + (plugins.isEmpty() ? "" : "; it needs the plugin '" + plugins + "'"));
             }
         });
     }
-
-    private record Protection(String harmless, String plugin) {}
 }

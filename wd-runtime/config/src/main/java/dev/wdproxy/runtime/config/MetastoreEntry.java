@@ -131,7 +131,7 @@ public final class MetastoreEntry implements Metastore {
         return pool;
     }
 
-    /** Every call looks its metastore up, and an identity hash is a call into the JVM. */
+    /** Every call uses its metastore as a map key, and the name's cached hash is faster than an identity hash. */
     @Override
     public int hashCode() {
         return name.hashCode();

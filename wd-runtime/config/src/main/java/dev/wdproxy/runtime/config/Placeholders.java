@@ -19,7 +19,7 @@ final class Placeholders {
         this.variables = variables;
     }
 
-    /** In settings for Hive or a hook, which have variables of their own, one that is not wd's is left as it is. */
+    /** With {@code forHadoop}, an unset variable is left in place, since Hive and filter hooks expand their own. */
     String expand(String text, boolean forHadoop) {
         return PLACEHOLDER.matcher(text).replaceAll(match -> {
             String name = match.group(1);

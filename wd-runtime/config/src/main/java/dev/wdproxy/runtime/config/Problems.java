@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.config;
 
+import dev.wdproxy.runtime.config.yaml.Location;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Set;

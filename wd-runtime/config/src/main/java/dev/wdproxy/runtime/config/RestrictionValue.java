@@ -3,13 +3,17 @@ package dev.wdproxy.runtime.config;
 import dev.wdproxy.spi.config.Loosening;
 import dev.wdproxy.spi.config.Size;
 import dev.wdproxy.spi.naming.Names;
+import java.net.InetAddress;
+import java.nio.charset.Charset;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The value of a key that restricts, in a form that can be compared.
@@ -36,7 +40,10 @@ record RestrictionValue(Object value, boolean eachItem) {
         } else if (bound instanceof Size size) {
             return of(size.bytes(), false);
         }
-        return Scalars.isScalar(bound.getClass()) || bound instanceof Enum<?>
+        // The JDK's types that are abstract have values of a class that no key is declared with.
+        return Scalars.isScalar(bound.getClass())
+                        || Stream.of(Enum.class, InetAddress.class, ZoneId.class, Charset.class)
+                                .anyMatch(type -> type.isInstance(bound))
                 ? new RestrictionValue(bound.toString(), false)
                 : PRESENT;
     }
@@ -51,7 +58,7 @@ record RestrictionValue(Object value, boolean eachItem) {
                 : value.equals(other.value);
     }
 
-    /** What is loosened where the key is still given, with this value. */
+    /** What an edit loosens by changing the key from this value to a later one. */
     List<Loosening> changedTo(RestrictionValue later, String key) {
         if (later.isWithin(this)) {
             return List.of();

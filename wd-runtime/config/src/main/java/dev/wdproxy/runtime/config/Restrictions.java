@@ -1,5 +1,7 @@
 package dev.wdproxy.runtime.config;
 
+import dev.wdproxy.runtime.config.yaml.Entry;
+import dev.wdproxy.runtime.config.yaml.Value;
 import dev.wdproxy.spi.config.Loosening;
 import dev.wdproxy.spi.config.Restricts;
 import dev.wdproxy.spi.naming.Names;
@@ -21,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of one configuration that restrict, as their owners have declared them. */
 public final class Restrictions {
-    private final Map<Place, Mark> marks = new LinkedHashMap<>();
-    private final Map<Place, Comparison> comparisons = new LinkedHashMap<>();
+    private final Map<KeyPath, Restriction> restrictions = new LinkedHashMap<>();
+    private final Map<KeyPath, Comparison> comparisons = new LinkedHashMap<>();
     private final Map<Section, MetastoreEntry> metastores = new LinkedHashMap<>();
 
     Restrictions() {}
@@ -69,37 +71,37 @@ public final class Restrictions {
     }
 
     private void put(Section section, @Nullable RestrictionValue limit, boolean isHarmless) {
-        Place place = placeOf(section);
-        // A position in a list cannot be looked up as a key, so there only a mark shows that it is still given.
-        Function<Section, Fate> fate =
-                level -> place.key().contains("[") || level.child(place.key()).isBlank() ? Fate.DELETED : Fate.CHANGED;
-        marks.put(place, new Mark(place.key(), limit, isHarmless, filesOf(section.entries), fate));
+        KeyPath path = pathOf(section);
+        // A key within a list cannot be looked up, so it counts as deleted unless it is marked again.
+        Function<Section, Change> change = level ->
+                path.key().contains("[") || level.child(path.key()).isBlank() ? Change.DELETED : Change.CHANGED;
+        restrictions.put(path, new Restriction(path.key(), limit, isHarmless, filesOf(section.entries), change));
     }
 
     /** One of Hive's settings, whose name has several spellings. */
     void markSetting(Section all, String name, String written, String value, List<Entry> given) {
-        Place place = placeOf(all);
-        Function<Section, Fate> fate = level -> {
-            List<String> now = HiveSettingsSection.textsOf(level.child(place.key()), name);
+        KeyPath path = pathOf(all);
+        Function<Section, Change> change = level -> {
+            List<String> now = HiveSettingsSection.textsOf(level.child(path.key()), name);
             if (now.isEmpty()) {
-                return Fate.DELETED;
+                return Change.DELETED;
             }
-            return now.equals(HiveSettingsSection.textsOf(all, name)) ? Fate.UNUSED : Fate.CHANGED;
+            return now.equals(HiveSettingsSection.textsOf(all, name)) ? Change.UNUSED : Change.CHANGED;
         };
-        marks.put(
-                new Place(place.level(), place.key() + "." + name),
-                new Mark(written, new RestrictionValue(value, false), false, filesOf(given), fate));
+        restrictions.put(
+                new KeyPath(path.level(), path.key() + "." + name),
+                new Restriction(written, new RestrictionValue(value, false), false, filesOf(given), change));
     }
 
     @SuppressWarnings("unchecked") // The same plugin declares the same key in every configuration.
     <T> void compare(Section section, T rules, BiFunction<T, T, List<Loosening>> comparison) {
         comparisons.put(
-                placeOf(section),
+                pathOf(section),
                 new Comparison(
                         rules, (BiFunction<Object, Object, List<Loosening>>) comparison, filesOf(section.entries)));
     }
 
-    /** Returns whether the key is given. */
+    /** Rejects a key that is written with no value. Returns whether it has one. */
     private static boolean requireValue(Section section, String hint, boolean isNullAmbiguous) {
         if (section.entries.isEmpty()) {
             return false;
@@ -127,12 +129,12 @@ public final class Restrictions {
                         && list.items().stream().allMatch(Value.Null.class::isInstance));
     }
 
-    private Place placeOf(Section section) {
+    private KeyPath pathOf(Section section) {
         Section level = section;
         while (level.parent != null && !metastores.containsKey(level)) {
             level = level.parent;
         }
-        return new Place(level, section.path.substring(level.path.isEmpty() ? 0 : level.path.length() + 1));
+        return new KeyPath(level, section.path.substring(level.path.isEmpty() ? 0 : level.path.length() + 1));
     }
 
     private static Set<String> filesOf(List<Entry> entries) {
@@ -141,32 +143,32 @@ public final class Restrictions {
 
     /** Whether any key in this file restricts. */
     public boolean anyIn(String file) {
-        return marks.values().stream()
+        return restrictions.values().stream()
                 .anyMatch(mark -> !mark.isHarmless() && mark.files().contains(file));
     }
 
-    /** All that a later configuration loosens. The keys of a metastore that it lacks go with that metastore. */
+    /** Everything that a later configuration loosens. Keys that were deleted with their whole metastore do not count. */
     public List<Found> loosenedIn(Configuration later) {
         Restrictions next = later.restrictions();
         Map<Section, Optional<Section>> levels = new HashMap<>();
         List<Found> found = new ArrayList<>();
-        Map<Place, Comparison> compared = new HashMap<>();
-        comparisons.forEach((place, before) -> levels.computeIfAbsent(place.level(), level -> levelIn(later, level))
-                .map(level -> next.comparisons.get(new Place(level, place.key())))
+        Map<KeyPath, Comparison> compared = new HashMap<>();
+        comparisons.forEach((path, before) -> levels.computeIfAbsent(path.level(), level -> levelIn(later, level))
+                .map(level -> next.comparisons.get(new KeyPath(level, path.key())))
                 .ifPresent(after -> {
-                    compared.put(place, after);
-                    found.addAll(at(place, before.files(), after.judge().apply(before.rules(), after.rules())));
+                    compared.put(path, after);
+                    found.addAll(at(path, before.files(), after.judge().apply(before.rules(), after.rules())));
                 }));
-        marks.forEach((place, before) -> levels.computeIfAbsent(place.level(), level -> levelIn(later, level))
-                .filter(level -> !compared.containsKey(place))
+        restrictions.forEach((path, before) -> levels.computeIfAbsent(path.level(), level -> levelIn(later, level))
+                .filter(level -> !compared.containsKey(path))
                 .ifPresent(level -> found.addAll(at(
-                        place,
+                        path,
                         before.files(),
-                        before.changedTo(next.marks.get(new Place(level, place.key())), level)))));
+                        before.changedTo(next.restrictions.get(new KeyPath(level, path.key())), level)))));
         return found;
     }
 
-    /** The root, or a metastore's entry by its name. One that has been renamed is known by its servers. */
+    /** The root, or a metastore's entry by its name. A renamed entry is found by its URIs. */
     private Optional<Section> levelIn(Configuration later, Section level) {
         MetastoreEntry entry = metastores.get(level);
         if (entry == null) {
@@ -185,8 +187,8 @@ public final class Restrictions {
                 .map(MetastoreEntry::section);
     }
 
-    private List<Found> at(Place place, Set<String> files, List<Loosening> loosenings) {
-        MetastoreEntry entry = metastores.get(place.level());
+    private List<Found> at(KeyPath path, Set<String> files, List<Loosening> loosenings) {
+        MetastoreEntry entry = metastores.get(path.level());
         String suffix = entry == null ? "" : " of metastore " + Names.quoted(entry.name());
         return loosenings.stream()
                 .map(loosening -> new Found(loosening.text() + suffix, loosening.isDeletion(), files))
@@ -197,26 +199,26 @@ public final class Restrictions {
     public record Found(String text, boolean isDeletion, Set<String> files) {}
 
     /** A key, under the root or under a metastore's entry. */
-    private record Place(Section level, String key) {}
+    private record KeyPath(Section level, String key) {}
 
     private record Comparison(Object rules, BiFunction<Object, Object, List<Loosening>> judge, Set<String> files) {}
 
     /** What has become of a key that no longer restricts. */
-    private enum Fate {
+    private enum Change {
         DELETED,
         CHANGED,
-        /** It stands as it did, as a truststore does after the last metastore with TLS has gone. The cause is judged. */
+        /** It is unchanged but no longer used, like a truststore after the last metastore with TLS is deleted. */
         UNUSED
     }
 
     /** Its limit is null for an empty list that means "any". */
-    private record Mark(
+    private record Restriction(
             String key,
             @Nullable RestrictionValue limit,
             boolean isHarmless,
             Set<String> files,
-            Function<Section, Fate> fate) {
-        List<Loosening> changedTo(@Nullable Mark later, Section level) {
+            Function<Section, Change> change) {
+        List<Loosening> changedTo(@Nullable Restriction later, Section level) {
             if (limit == null) {
                 return List.of();
             } else if (later != null && later.limit != null) {
@@ -224,7 +226,7 @@ public final class Restrictions {
             } else if (isHarmless) {
                 return List.of();
             }
-            return switch (later == null ? fate.apply(level) : Fate.DELETED) {
+            return switch (later == null ? change.apply(level) : Change.DELETED) {
                 case DELETED -> List.of(Loosening.deletion("deletes " + key));
                 case CHANGED -> List.of(Loosening.grant("turns off " + key));
                 case UNUSED -> List.of();

@@ -1,48 +1,98 @@
 package dev.wdproxy.runtime.config;
 
+import static java.util.Map.entry;
+
+import com.fasterxml.jackson.databind.AnnotationIntrospector;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerFactory;
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Primitives;
+import dev.wdproxy.runtime.config.yaml.Entry;
 import dev.wdproxy.spi.naming.Names;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URL;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.IllformedLocaleException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads single values. A mistake is an {@link IllegalArgumentException} whose message is for the operator. */
 public final class Scalars {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *([a-z]*)");
-    private static final Map<Class<?>, Function<String, Object>> PARSERS = Map.of(
-            Boolean.class, Scalars::parseBoolean,
-            Integer.class, text -> number(text, Integer::valueOf, "a whole number"),
-            Long.class, text -> number(text, Long::valueOf, "a whole number"),
-            Double.class, text -> number(text, Double::valueOf, "a number"),
-            Duration.class, text -> parseDuration(text, ""),
-            Path.class, Path::of);
+
+    /** Never given a plugin's type, so it keeps no class loader alive. */
+    private static final Databind JACKSON =
+            new Databind(AnnotationIntrospector.nopInstance(), BeanDeserializerFactory.instance);
+
+    /**
+     * What to tell an operator in place of Jackson's message. A type has its own parser only where Jackson would take
+     * any text, or would need a module that slows the start.
+     */
+    private static final Map<Class<?>, Standard> STANDARD = Map.ofEntries(
+            entry(Integer.class, new Standard("a whole number", null)),
+            entry(Long.class, new Standard("a whole number", null)),
+            entry(BigInteger.class, new Standard("a whole number", null)),
+            entry(Double.class, new Standard("a number", null)),
+            entry(Float.class, new Standard("a number", null)),
+            entry(BigDecimal.class, new Standard("a number", null)),
+            entry(URI.class, new Standard("a URI such as https://example.com/path", null)),
+            entry(URL.class, new Standard("a URL such as https://example.com/path", null)),
+            entry(UUID.class, new Standard("a UUID", null)),
+            entry(InetAddress.class, new Standard("an IP address such as 10.0.0.1", null)),
+            entry(Pattern.class, new Standard("a regular expression", null)),
+            entry(Charset.class, new Standard("a character set such as UTF-8", null)),
+            entry(Path.class, new Standard("a path", Path::of)),
+            entry(Locale.class, new Standard("a language tag such as en-GB", Scalars::parseLocale)),
+            entry(Instant.class, new Standard("a timestamp such as 2030-01-31T09:30:00Z", Instant::parse)),
+            entry(LocalDate.class, new Standard("a date such as 2030-01-31", LocalDate::parse)),
+            entry(LocalTime.class, new Standard("a time of day such as 09:30", LocalTime::parse)),
+            entry(ZoneId.class, new Standard("a time zone such as Europe/London", ZoneId::of)));
 
     private Scalars() {}
 
+    /** Whether a type is read from one text. {@code Object}, which a raw {@code List} holds, stays text. */
     public static boolean isScalar(Class<?> type) {
-        return type == String.class
+        Class<?> boxed = Primitives.wrap(type);
+        return List.of(String.class, Object.class, Boolean.class, Duration.class)
+                        .contains(boxed)
                 || type.isEnum()
-                || PARSERS.containsKey(Primitives.wrap(type))
+                || STANDARD.containsKey(boxed)
                 || parser(type).isPresent();
     }
 
     static Object parse(String text, Class<?> type) {
-        if (type == String.class) {
+        Class<?> boxed = Primitives.wrap(type);
+        Standard standard = STANDARD.get(boxed);
+        if (standard != null) {
+            return standard.parse(type == Pattern.class ? text : text.strip(), boxed);
+        } else if (type == String.class || type == Object.class) {
             return text;
-        }
-        Function<String, Object> builtIn = PARSERS.get(Primitives.wrap(type));
-        if (builtIn != null) {
-            return builtIn.apply(text.strip());
+        } else if (boxed == Boolean.class) {
+            return parseBoolean(text.strip());
+        } else if (type == Duration.class) {
+            return parseDuration(text.strip(), "");
         }
         Optional<Method> parser = parser(type);
         if (parser.isEmpty()) {
@@ -58,12 +108,17 @@ public final class Scalars {
         }
     }
 
-    /** Why a constructor or parser refused its values. Anything but a refusal is a fault of the plugin's. */
-    static String reasonOf(InvocationTargetException thrown) {
-        if (thrown.getCause() instanceof IllegalArgumentException refusal) {
+    /** The items of a list that is written with commas. */
+    static Stream<String> split(String text) {
+        return Splitter.on(',').splitToStream(text).map(String::strip).filter(part -> !part.isEmpty());
+    }
+
+    /** Why a constructor or parser refused its values. Any other exception than a refusal is the plugin's bug. */
+    static String reasonOf(Exception wrapper) {
+        if (wrapper.getCause() instanceof IllegalArgumentException refusal) {
             return String.valueOf(refusal.getMessage());
         }
-        throw new IllegalStateException(thrown.getCause());
+        throw new IllegalStateException(wrapper.getCause());
     }
 
     private static Optional<Method> parser(Class<?> type) {
@@ -111,15 +166,29 @@ public final class Scalars {
         throw expected("a time with its unit, such as 500ms, 5s or 10m", text);
     }
 
-    private static Object number(String text, Function<String, Object> parser, String what) {
-        try {
-            return parser.apply(text);
-        } catch (NumberFormatException e) {
-            throw expected(what, text);
-        }
+    private static Locale parseLocale(String text) {
+        return new Locale.Builder().setLanguageTag(text.replace('_', '-')).build();
     }
 
     static IllegalArgumentException expected(String what, String found) {
         return new IllegalArgumentException("expected " + what + ", found " + Names.quoted(found));
+    }
+
+    /** A type of the JDK's. With no parser, Jackson reads it. */
+    private record Standard(String description, @Nullable Function<String, Object> parser) {
+        Object parse(String text, Class<?> type) {
+            try {
+                Object value = parser != null ? parser.apply(text) : JACKSON.read(text, JACKSON.typeOf(type));
+                if (value != null) {
+                    return value;
+                }
+            } catch (IOException | IllegalArgumentException | DateTimeException | IllformedLocaleException e) {
+                // Its message quotes the text, and names Java's classes.
+            }
+            // An address may hold a password.
+            throw type == URI.class || type == URL.class
+                    ? new IllegalArgumentException("expected " + description)
+                    : expected(description, text);
+        }
     }
 }

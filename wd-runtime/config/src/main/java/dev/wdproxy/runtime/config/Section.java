@@ -1,6 +1,9 @@
 package dev.wdproxy.runtime.config;
 
 import com.google.common.primitives.Primitives;
+import dev.wdproxy.runtime.config.yaml.Entry;
+import dev.wdproxy.runtime.config.yaml.Location;
+import dev.wdproxy.runtime.config.yaml.Value;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.config.Loosening;
 import dev.wdproxy.spi.config.Settings;
@@ -146,15 +149,20 @@ public final class Section implements Settings {
         return List.of();
     }
 
-    Section item(Value.Keys keys, int index) {
+    private Section item(Value.Keys keys, int index) {
         return items.computeIfAbsent(
                 index,
                 unused -> new Section(configuration, this, keys.entries(), 0, path + "[" + index + "]", keys.at()));
     }
 
-    /** A section with no keys, whose mistakes go unreported. */
-    Section emptied() {
-        return new Configuration(Sources.of()).root();
+    /** A section that holds just one value, such as an item of this list. Its mistakes are reported under a path. */
+    Section holding(Value value, String path, Location at) {
+        return new Section(configuration, this, List.of(new Entry(List.of(), value, Entry.Origin.FILE)), 0, path, at);
+    }
+
+    /** Whether a file or the command line gives it, or a key under it. */
+    boolean isWritten() {
+        return entries.stream().anyMatch(Entry::isWritten);
     }
 
     void reject(String reason) {
@@ -172,7 +180,7 @@ public final class Section implements Settings {
         List<String> steps =
                 Arrays.stream(key.split("\\.", -1)).map(Entry.Key::normalize).toList();
         return entries.stream()
-                .filter(entry -> !entry.claimed && entry.origin != Entry.Origin.SYSTEM_PROPERTY)
+                .filter(entry -> !entry.claimed && entry.isWritten())
                 .filter(entry -> entry.path.stream()
                         .skip(depth)
                         .limit(steps.size())
@@ -202,20 +210,21 @@ public final class Section implements Settings {
 
     @Override
     public <T> Optional<T> get(String key, Class<T> type) {
-        Optional<T> value = Optional.ofNullable(Binder.bind(child(key), type)).map(Primitives.wrap(type)::cast);
-        declared.put(key, new DeclaredKey(configuration.asker(), key, type, Optional.empty()));
+        Optional<T> value = Optional.ofNullable(configuration.mapper().read(child(key), type))
+                .map(Primitives.wrap(type)::cast);
+        declared.put(key, new DeclaredKey(configuration.asker(), key, type, Optional.empty(), true));
         values.put(key, value);
         return value;
     }
 
     @Override
     public <T extends Record> T read(Class<T> type) {
-        Object record = Binder.bindRecord(this, type);
+        Object record = configuration.mapper().readRecord(this, type);
         for (RecordComponent component : type.getRecordComponents()) {
             DeclaredKey key = DeclaredKey.of(configuration.asker(), "", component);
             declared.put(key.key(), key);
             if (record != null) {
-                values.put(key.key(), Binder.valueOf(component, record));
+                values.put(key.key(), DeclaredKey.valueOf(component, record));
             }
         }
         if (record == null) {

@@ -2,22 +2,22 @@ package dev.wdproxy.runtime.config;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.CharStreams;
+import dev.wdproxy.runtime.config.yaml.Entry;
+import dev.wdproxy.runtime.config.yaml.Location;
+import dev.wdproxy.runtime.config.yaml.YamlFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.events.AliasEvent;
-import org.yaml.snakeyaml.events.Event;
-import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** A source as it was at one moment, so that what was judged is what gets applied. */
@@ -75,28 +75,44 @@ public final class SourceText implements Source {
     }
 
     /**
-     * Whether it is known not to be cut short: it is a program's text, or has YAML's mark for the end of a document with
-     * only blanks and comments after it. Like the rest below, this is for a text that has been read as YAML.
+     * Whether it is known not to be truncated: it came from a program and not a file, or its last line, apart from blanks
+     * and comments, is YAML's end-of-document mark. Call it only on a text that has parsed.
      */
     public boolean isWhole() {
         return source instanceof Source.Text
-                || significantLines()
+                || significantLines(text())
                         .reduce((earlier, later) -> later)
                         .filter(END_MARK.asMatchPredicate())
                         .isPresent();
     }
 
-    /** Whether there is nothing but the mark, which SnakeYAML takes for a mistake. */
-    boolean isEmpty() {
+    /** Its entries; none if it has a mistake, which is then reported. In a literal one, placeholders are left alone. */
+    List<Entry> entries(boolean literal, Problems problems) {
+        Location whole = new Location(name(), 0);
         try {
-            return significantLines().allMatch(END_MARK.asMatchPredicate());
-        } catch (UncheckedIOException reportedWhenItIsParsed) {
-            return false;
+            return parse(literal).entries();
+        } catch (YamlFile.Mistake e) {
+            problems.add(new Location(name(), e.line), String.valueOf(e.getMessage()));
+        } catch (CharacterCodingException e) {
+            problems.add(whole, "not Unicode text; save it as UTF-8");
+        } catch (NoSuchFileException e) {
+            problems.add(whole, "no such file");
+        } catch (AccessDeniedException e) {
+            problems.add(whole, "permission denied");
+        } catch (IOException e) {
+            problems.add(whole, "cannot be read: " + e.getMessage());
         }
+        return List.of();
     }
 
-    private Stream<String> significantLines() {
-        return text().lines()
+    private YamlFile parse(boolean literal) throws IOException {
+        String text = decode();
+        // The parser takes the mark with nothing before it for a mistake.
+        return new YamlFile(name(), significantLines(text).allMatch(END_MARK.asMatchPredicate()) ? "" : text, literal);
+    }
+
+    private static Stream<String> significantLines(String text) {
+        return text.lines()
                 .filter(line -> !line.isBlank() && !line.stripLeading().startsWith("#"));
     }
 
@@ -117,22 +133,24 @@ public final class SourceText implements Source {
     }
 
     private List<String> words() {
-        List<String> words = new ArrayList<>();
-        for (Event event : new Yaml().parse(new StringReader(isEmpty() ? "" : text()))) {
-            if (event instanceof ScalarEvent scalar) {
-                WORDS.split(scalar.getValue()).forEach(words::add);
-            } else if (event instanceof AliasEvent alias) {
-                words.add("*" + alias.getAnchor());
-            }
+        try {
+            return parse(true).written().stream().flatMap(WORDS::splitToStream).toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return words;
     }
 
     private String text() {
-        try (Reader reader = new UnicodeReader(open())) {
-            return CharStreams.toString(reader);
+        try {
+            return decode();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private String decode() throws IOException {
+        try (Reader reader = new UnicodeReader(open())) {
+            return CharStreams.toString(reader);
         }
     }
 }

@@ -1,20 +1,19 @@
 package dev.wdproxy.runtime.config;
 
+import dev.wdproxy.runtime.config.yaml.Entry;
 import dev.wdproxy.spi.naming.Names;
 import java.util.Comparator;
 import java.util.Optional;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Reports the keys that nobody asked for, each with the nearest that somebody did. */
+/** Reports the keys that neither the runtime nor a plugin has read, each with the nearest valid key. */
 final class UnknownKeys {
     private UnknownKeys() {}
 
     static void report(Section section) {
         for (Entry entry : section.deeper()) {
             Entry.Key key = entry.path.get(section.depth);
-            if (!entry.claimed
-                    && entry.origin != Entry.Origin.SYSTEM_PROPERTY
-                    && !section.children.containsKey(key.normal())) {
+            if (!entry.claimed && entry.isWritten() && !section.children.containsKey(key.normal())) {
                 String where = section.path.isEmpty() ? "" : " in " + section.path;
                 boolean isTooDeep = section.parent != null
                         && section.parent.children.containsKey(key.normal())
@@ -30,7 +29,7 @@ final class UnknownKeys {
             }
         }
         for (Section child : section.children.values()) {
-            // A key that only led to deeper ones, yet holds a value itself.
+            // Only keys under this one were read, but it holds a value itself.
             if (child.entries.stream().anyMatch(entry -> entry.path.size() == child.depth && !entry.claimed)) {
                 child.requireNoValue();
             }

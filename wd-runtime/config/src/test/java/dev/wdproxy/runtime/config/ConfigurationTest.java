@@ -70,6 +70,48 @@ class ConfigurationTest {
     }
 
     @Test
+    void aliasesNestAndMayStandForValuesKeysAndSeveralBases() {
+        Keys keys = read("""
+                properties: {id: &id 007, key: &key account-id}
+                parts:
+                - &first {*key : *id, strict: no}
+                - &second {<<: *first, maxWait: 1s}
+                - {max_wait: 2s, <<: [{strict: yes}, *second]}
+                """);
+
+        assertThat(keys.parts())
+                .containsExactly(
+                        new Inner("007", false, Duration.ofSeconds(5)),
+                        new Inner("007", false, Duration.ofSeconds(1)),
+                        new Inner("007", true, Duration.ofSeconds(2)));
+    }
+
+    @Test
+    void whatYamlTakesForAFlagANumberOrAnObjectStaysText() {
+        assertThat(read("names: [no, 0x_, 1_000, 1e3, '~', <<, !!binary '?', !!java.net.URL a, null]")
+                        .names())
+                .contains(List.of("no", "0x_", "1_000", "1e3", "~", "<<", "?", "a"));
+    }
+
+    @Test
+    void aKeyThatIsNoTextIsNotQuoted() {
+        assertThatThrownBy(() -> read("names: []\nproperties: {{ hunter2 }}"))
+                .hasMessage("f.yml:2: a key must be plain text");
+    }
+
+    @Test
+    void anAliasBombAndDeepNestingAreRefused() {
+        StringBuilder bomb = new StringBuilder("a0: &a0 [x, x, x, x, x, x, x, x, x]\n");
+        for (int i = 1; i < 12; i++) {
+            bomb.append("a" + i + ": &a" + i + " [" + ("*a" + (i - 1) + ", ").repeat(9) + "]\n");
+        }
+
+        assertThatThrownBy(() -> read(bomb.toString())).hasMessageContaining("more than 1000000 values");
+        assertThatThrownBy(() -> read("names: " + "[".repeat(100_000))).hasMessageContaining("32 levels");
+        assertThatThrownBy(() -> read("inner-part: &a {<<: *a}")).hasMessageContaining("32 levels");
+    }
+
+    @Test
     void aMapKeepsItsKeysAsWritten() {
         assertThat(read("properties:\n  a.B_c: 1\n  a.B_c.d: ${hadoop.tmp.dir}\n  x: {y: 3}")
                         .properties())

@@ -1,5 +1,6 @@
 package dev.wdproxy.runtime.chain;
 
+import dev.wdproxy.runtime.config.PluginHints;
 import dev.wdproxy.runtime.location.LocationCheck;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.Destination;
@@ -26,8 +27,9 @@ public record DefaultGuard(
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
         if (!forwardsWrites && call.writes()) {
-            throw new CallRefusedException("no plugin decides which writes are allowed;"
-                    + " install access-control, or allow them all with 'unguarded: true'");
+            throw new CallRefusedException("no plugin decides which writes are allowed;" + " install "
+                    + PluginHints.providerOf(PluginHints.Feature.WRITE_POLICY).orElse("one that does")
+                    + ", or allow them all with 'unguarded: true'");
         }
         if (!forwardsSecrets && call.operation().kind() == Kind.SECRET) {
             throw new CallRefusedException("it hands out keys or tokens, and allow-secret-calls is off");

@@ -1,6 +1,7 @@
 package dev.wdproxy.runtime.chain;
 
 import dev.wdproxy.runtime.backend.Backend;
+import dev.wdproxy.runtime.config.PluginHints;
 import dev.wdproxy.runtime.message.AssumedServer;
 import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.spi.Call;
@@ -95,6 +96,9 @@ record ServerCheck(Pipeline.Backends backends) implements Interceptor {
         }
         return new CallRefusedException("its partition expression is in the format of Hive "
                 + (format == ExpressionFormat.BEFORE_HIVE_4 ? "2 and 3" : "4") + ", which metastore '"
-                + metastore.name() + "' (Hive " + server + ") cannot read; the plugin hive-compat translates it");
+                + metastore.name() + "' (Hive " + server + ") cannot read"
+                + PluginHints.providerOf(PluginHints.Feature.EXPRESSION_TRANSLATION)
+                        .map(plugin -> "; the plugin " + plugin + " translates it")
+                        .orElse(""));
     }
 }

@@ -10,6 +10,7 @@ import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.config.ApiTokens;
 import dev.wdproxy.runtime.config.DeclaredKey;
 import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.PluginHints;
 import dev.wdproxy.runtime.config.PortClashes;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.identity.Users;
@@ -76,7 +77,7 @@ record Assembler(
         if (allKeysAskedFor) {
             registry.hive.requireProtections();
             registry.metastores.forEach(metastore -> metastore.hiveLevel().requireProtections());
-            registry.ignoredKeys.addAll(registry.configuration.settleForeignKeys(registry.metastores));
+            registry.ignoredKeys.addAll(registry.configuration.checkUnownedKeys(registry.metastores));
             registry.configuration.reportUnknownKeys();
         }
     }
@@ -95,7 +96,11 @@ record Assembler(
         for (MetastoreEntry metastore : registry.metastores) {
             registry.settleEndpoints(metastore).ifPresent(main -> registry.mainBackends.put(metastore, main));
             if (registry.router == null && !metastore.isPrimary()) {
-                metastore.section().reject("name", "no plugin routes calls to it; install database-resolver");
+                metastore
+                        .section()
+                        .reject(
+                                "name",
+                                "no plugin routes calls to it" + PluginHints.install(PluginHints.Feature.ROUTING));
             }
         }
         Users users = new Users(settings.userNamePatterns(), registry.configuration.root(), registry.hive);

@@ -10,6 +10,7 @@ import dev.wdproxy.runtime.config.Configuration;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.HiveSettingsSection;
 import dev.wdproxy.runtime.config.MetastoreEntry;
+import dev.wdproxy.runtime.config.PluginHints;
 import dev.wdproxy.runtime.config.Problems;
 import dev.wdproxy.runtime.config.Section;
 import dev.wdproxy.runtime.service.ServiceRegistration;
@@ -156,7 +157,9 @@ final class Registry {
                 section.reject(
                         "name",
                         "no plugin sends calls to its " + backend.name() + " endpoint, " + backend.address()
-                                + (backend.name().equals(Endpoint.READ_ONLY) ? "; install read-replica" : ""));
+                                + (backend.name().equals(Endpoint.READ_ONLY)
+                                        ? PluginHints.install(PluginHints.Feature.READ_ONLY_ENDPOINT)
+                                        : ""));
             }
         }
         if (main.isEmpty()) {

@@ -40,7 +40,7 @@ class StartTest {
                                         "federation.yml:1: primary-meta-store.remote-meta-store-uris: is required",
                                         "federation.yml:3: unknown key 'remote-metastore-uri' in primary-meta-store; the nearest valid key is 'remote-meta-store-uris'",
                                         "federation.yml:5: federated-meta-stores[0].name: 'A' is already used at federation.yml:2",
-                                        "federation.yml:5: federated-meta-stores[0].name: no plugin routes calls to it; install database-resolver",
+                                        "federation.yml:5: federated-meta-stores[0].name: no plugin routes calls to it",
                                         "federation.yml:6: federated-meta-stores[0].remote-meta-store-uris: expected thrift://host:port, found '127.0.0.1:1'",
                                         "server.yml:1: unknown key 'prot'; the nearest valid key is 'port'",
                                         "server.yml:2: connection-pool: max-connections must be at least 1"));

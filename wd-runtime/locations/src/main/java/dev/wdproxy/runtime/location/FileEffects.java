@@ -174,7 +174,7 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
                     if (deletesOld) {
                         requireFolder(subject, old.get());
                     }
-                    // Which folders a rename moves depends on the server, and on what hive-compat makes of it.
+                    // Which folders a rename moves depends on the server, and on how a plugin translates the call.
                     if (renames && Layout.ownsFiles(old.get())) {
                         requireFolder(subject, old.get());
                         if (!Layout.location(old.get().getSd()).isEmpty()) {

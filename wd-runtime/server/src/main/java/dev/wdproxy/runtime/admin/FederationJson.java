@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
-import dev.wdproxy.runtime.config.Binder;
 import dev.wdproxy.runtime.config.DeclaredKey;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.Scalars;
@@ -109,7 +108,7 @@ final class FederationJson {
         } else if (value instanceof Record && !Scalars.isScalar(value.getClass())) {
             ObjectNode object = NODES.objectNode();
             for (RecordComponent component : value.getClass().getRecordComponents()) {
-                object.set(component.getName(), render(Binder.valueOf(component, value)));
+                object.set(component.getName(), render(DeclaredKey.valueOf(component, value)));
             }
             return object;
         } else if (value instanceof Boolean || value instanceof Number) {

@@ -210,7 +210,7 @@ class HttpTest {
     @Test
     void tlsOnThePortStopsTheStartUnlessItIsOff() {
         assertThatThrownBy(proxy.server("server.ssl.key-store: /k.p12")::start)
-                .hasMessageContaining("server.yml:1: server.ssl: needs the plugin 'tls'");
+                .hasMessageContaining("server.yml:1: server.ssl: needs a plugin that is not installed");
 
         assertThat(proxy.server("server.ssl: {enabled: '${TLS:false}', key-store: /k.p12}")
                         .httpAddresses())

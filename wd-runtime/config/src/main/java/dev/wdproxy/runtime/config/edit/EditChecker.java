@@ -11,15 +11,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an edit is held against: the files in effect, and the fuller ones of which those may be a part. A slow writer's first
- * piece may lack a whole metastore, which is harmless, and its second piece only that metastore's restrictions. For one
- * thread at a time.
+ * Compares an edit with the files in effect, and with their last complete version. Both are needed for a file that is
+ * written slowly: its first part may lack a whole metastore, which is harmless and applies, and its second part may have
+ * that metastore without its restrictions. Not thread-safe.
  */
 public final class EditChecker {
     private @Nullable Snapshot inEffect;
 
-    /** One for each file, since the other file may be edited between two pieces. */
-    private List<Snapshot> fullest = List.of();
+    /** For each file, the last snapshot in which it did not look truncated. */
+    private List<Snapshot> complete = List.of();
 
     public Snapshot inEffect() {
         return requireNonNull(inEffect);
@@ -35,10 +35,10 @@ public final class EditChecker {
             return;
         }
         edited.requireDeliberate(inEffect);
-        for (int i = 0; i < fullest.size(); i++) {
+        for (int i = 0; i < complete.size(); i++) {
             SourceText file = edited.files().get(i);
-            if (!mayBePartOf(file, inEffect, i) && mayBePartOf(file, fullest.get(i), i)) {
-                edited.requireAllOf(fullest.get(i), file);
+            if (!mayBeTruncated(file, inEffect, i) && mayBeTruncated(file, complete.get(i), i)) {
+                edited.requireAllOf(complete.get(i), file);
             }
         }
     }
@@ -46,29 +46,29 @@ public final class EditChecker {
     public void applied(Snapshot snapshot) {
         List<Snapshot> next = new ArrayList<>();
         for (int i = 0; i < snapshot.files().size(); i++) {
-            boolean isLess = inEffect != null
-                    && mayBePartOf(snapshot.files().get(i), fullest.get(i), i)
-                    && !mayBePartOf(fullest.get(i).files().get(i), snapshot, i);
-            next.add(isLess ? fullest.get(i) : snapshot);
+            boolean looksTruncated = inEffect != null
+                    && mayBeTruncated(snapshot.files().get(i), complete.get(i), i)
+                    && !mayBeTruncated(complete.get(i).files().get(i), snapshot, i);
+            next.add(looksTruncated ? complete.get(i) : snapshot);
         }
         inEffect = snapshot;
-        fullest = next;
+        complete = next;
     }
 
-    /** The metastores' names from before a file lost its mark and gained nothing, which is how a cut looks. */
+    /** If a file looks truncated (it lost its end mark and gained nothing), the metastores that it had before. */
     public Set<String> namesBeforeACut() {
         Set<String> names = new HashSet<>();
-        for (int i = 0; i < fullest.size(); i++) {
-            if (fullest.get(i).files().get(i).isWhole()
+        for (int i = 0; i < complete.size(); i++) {
+            if (complete.get(i).files().get(i).isWhole()
                     && !inEffect().files().get(i).isWhole()) {
                 names.addAll(MetastoreEntry.namesInFile(
-                        fullest.get(i).configuration().root()));
+                        complete.get(i).configuration().root()));
             }
         }
         return names;
     }
 
-    private static boolean mayBePartOf(SourceText file, Snapshot other, int index) {
+    private static boolean mayBeTruncated(SourceText file, Snapshot other, int index) {
         SourceText whole = other.files().get(index);
         return file.isSameAs(whole) || (!file.isWhole() && file.addsNothingTo(whole));
     }

@@ -18,7 +18,7 @@ public record Snapshot(List<SourceText> files, Configuration configuration) {
     private static final int MAX_NAMED = 5;
 
     /**
-     * Judges the edit that has led here.
+     * Checks the edit from an earlier snapshot to this one.
      *
      * @throws ConfigurationException if it allows more, and that may be an accident
      */
@@ -58,7 +58,7 @@ public record Snapshot(List<SourceText> files, Configuration configuration) {
         }
     }
 
-    /** For one of these files that may be a piece of an earlier one: it must restrict all that the earlier one did. */
+    /** Requires that a file which may be a truncated copy of an earlier one restricts all that the earlier one did. */
     void requireAllOf(Snapshot earlier, SourceText file) {
         List<String> texts = earlier.configuration.restrictions().loosenedIn(configuration).stream()
                 .filter(one -> one.files().contains(file.name()))
@@ -77,7 +77,7 @@ public record Snapshot(List<SourceText> files, Configuration configuration) {
                 + " If you mean it, add that line. Until then none of the edit applies, not even what takes rights away";
     }
 
-    /** The names of the files from which a restriction could not be deleted, as they end now. */
+    /** The names of the files that have restrictions but no end mark, so that an edit could not delete one. */
     public List<String> unmarkedFiles() {
         return files.stream()
                 .filter(file -> !file.isWhole() && configuration.restrictions().anyIn(file.name()))

@@ -1,7 +1,7 @@
-package dev.wdproxy.runtime.config;
+package dev.wdproxy.runtime.config.yaml;
 
 /** A line of a source, from 1; 0 where there are no lines, as on the command line. */
-record Location(String source, int line) {
+public record Location(String source, int line) {
     @Override
     public String toString() {
         return line == 0 ? source : source + ":" + line;
