@@ -19,7 +19,11 @@ public interface Response {
     /** Sets the status, from 200 to 599. The default is 200. */
     Response status(int status);
 
-    /** Adds a header. */
+    /**
+     * Adds a header. The runtime sets {@code Content-Length} and {@code Transfer-Encoding} itself, and ignores yours.
+     *
+     * @throws IllegalArgumentException if the name is malformed or the value has a line break
+     */
     Response header(String name, String value);
 
     /**

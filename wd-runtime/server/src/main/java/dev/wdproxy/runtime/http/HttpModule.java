@@ -13,16 +13,16 @@ public final class HttpModule extends AbstractModule {
         bind(Endpoints.class).asEagerSingleton();
         bind(RequestDispatcher.class).asEagerSingleton();
         bind(HttpPorts.class).asEagerSingleton();
-        Step.HTTP_SERVER.bind(binder()).to(Shutdown.class);
+        Step.HTTP_SERVER.bind(binder()).to(HttpShutdown.class);
         Step.HTTP_PORTS.bind(binder()).to(HttpPorts.class);
     }
 
     /** Stops the HTTP server, which answers the liveness probe until then. */
-    static final class Shutdown implements Part {
+    static final class HttpShutdown implements Part {
         private final HttpPorts ports;
 
         @Inject
-        Shutdown(HttpPorts ports) {
+        HttpShutdown(HttpPorts ports) {
             this.ports = ports;
         }
 

@@ -5,6 +5,7 @@ import static dev.wdproxy.runtime.http.RawHttp.head;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.net.InetAddresses;
 import dev.wdproxy.runtime.server.ServerExtension;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.http.Access;
@@ -17,6 +18,7 @@ import dev.wdproxy.testkit.fake.FakeMetastore;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -29,6 +31,8 @@ import javax.net.ssl.SSLEngine;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Slow clients on loopback. Both ends are in this process, so a test holds about 3,100 file descriptors. */
@@ -113,11 +117,11 @@ class SlowClientsTest {
     }
 
     private long open() {
-        ByteBuffer one = ByteBuffer.allocate(1);
+        ByteBuffer unread = ByteBuffer.allocate(32 * 1024);
         return clients.stream()
                 .filter(client -> {
                     try {
-                        return client.read(one.clear()) >= 0;
+                        return client.read(unread.clear()) >= 0;
                     } catch (IOException reset) {
                         return false;
                     }
@@ -174,6 +178,20 @@ class SlowClientsTest {
                 return http.send(head(LIVENESS)).answer().status();
             }
         });
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX) // Elsewhere loopback has one address.
+    void atTheCapTheBusiestAddressLosesItsConnectionsFirst() throws Exception {
+        proxy.server("http: {timeout: 1h, max-connections: 10}").plugins();
+        RawHttp oldest = proxy.closeLater(new RawHttp(
+                new Socket(main().getAddress(), main().getPort(), InetAddresses.forString("127.0.0.2"), 0)));
+        for (int i = 0; i < 30; i++) {
+            connect(main(), "GET");
+        }
+        Threads.await(() -> open() <= 9);
+
+        assertThat(oldest.send(head(LIVENESS)).answer().status()).isEqualTo(200);
     }
 
     @Test
