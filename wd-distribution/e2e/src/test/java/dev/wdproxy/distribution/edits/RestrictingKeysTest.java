@@ -28,6 +28,9 @@ class RestrictingKeysTest {
     private static final String JWT = HTTP
             + "; HIVE.authentication: JWT; HIVE.authentication.jwt.jwks.url: 'http://127.0.0.1:1'; jwt.audiences: wd";
 
+    private static final String HTTPS = "server.ssl.key-store: k; server.ssl.key-store-password: p;"
+            + " tls.client-certificates: off; tls.client-truststore.path: t";
+
     private static final String NOTIFICATIONS = "HIVE.event.db.notification.api.auth: ";
     private static final String SECOND =
             "federated-meta-stores:; - {name: b, remote-meta-store-uris: 'thrift://127.0.0.1:1',"
@@ -67,6 +70,7 @@ class RestrictingKeysTest {
                 "|+HIVE.use.SSL: true",
                 SASL + ";" + NOTIFICATIONS + "false|+" + NOTIFICATIONS + "true",
                 "|tls.client-name.pattern: '(svc.*)'",
+                HTTPS + "|server.ssl.client-auth: need",
                 HTTP
                         + "|HIVE.authentication: JWT; HIVE.authentication.jwt.jwks.url: 'http://127.0.0.1:1'; jwt.audiences: wd",
                 JWT + "|jwt.issuers: [us]",
@@ -85,6 +89,10 @@ class RestrictingKeysTest {
             quoteCharacter = '"',
             value = {
                 "|admin-token: t",
+                "|api-tokens: [{user: etl, token: 4f9c2a7be01d36c85b}]",
+                "|kerberos.spnego: {principal: HTTP/h@R, keytab: k}",
+                JWT + "|jwt.on-http-ports: true",
+                HTTPS + "|server.ssl.client-auth: want",
                 "|unguarded: true",
                 "|allow-secret-calls: true",
                 "|bind-address: 0.0.0.0",

@@ -2,6 +2,7 @@ package dev.wdproxy.plugin.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wdproxy.plugin.http.jwt.JwtAuthenticator;
 import dev.wdproxy.plugin.http.jwt.JwtRules;
 import dev.wdproxy.plugin.http.jwt.KeyLocation;
 import dev.wdproxy.plugin.http.jwt.KeySet;
@@ -9,6 +10,7 @@ import dev.wdproxy.plugin.http.jwt.TokenCheck;
 import dev.wdproxy.plugin.http.listener.BearerToken;
 import dev.wdproxy.plugin.http.listener.ClaimedName;
 import dev.wdproxy.plugin.http.listener.HttpClientLayer;
+import dev.wdproxy.plugin.http.listener.Identification;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.HiveSettings;
@@ -17,15 +19,18 @@ import dev.wdproxy.spi.operation.Action;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 
-/** Turns the server file's settings into the Thrift port's layer. */
+/** Turns the server file's settings into the Thrift port's layer, and the HTTP ports' authenticator. */
 public final class ListenerSetup {
     public record Keys(JwtRules jwt) {}
 
     private static final String MODE = "server.thrift.transport.mode";
     private static final String AUTHENTICATION = "authentication";
     private static final String JWKS = "authentication.jwt.jwks.url";
+    private static final String ON_HTTP_PORTS = "jwt.on-http-ports";
 
     private final PluginContext context;
     private final HiveSettings hive;
@@ -46,23 +51,17 @@ public final class ListenerSetup {
 
     void install(boolean forwardsTokens) {
         JwtRules rules = context.settings().read(Keys.class).jwt();
-        if (!jwt) {
-            String reason = "no token would be checked, as hive.metastore.authentication is not JWT";
-            hive.get(JWKS).ifPresent(url -> hive.reject(JWKS, reason));
-            if (!rules.issuers().isEmpty() || !rules.audiences().isEmpty()) {
-                context.settings().reject(rules.issuers().isEmpty() ? "jwt.audiences" : "jwt.issuers", reason);
-            }
-        } else if (!http) {
+        Optional<Boolean> onHttpPorts = context.config(ON_HTTP_PORTS, Boolean.class);
+        if (jwt && !http) {
             hive.reject(AUTHENTICATION, "JWT needs hive.metastore." + MODE + ": http");
+        } else if (!jwt && onHttpPorts.isEmpty()) {
+            // With an explicit false the other keys may stay, so that one edit turns JWTs off.
+            rejectUnused(rules);
         }
-        if (!http) {
-            return;
+        if (http && !jwt) {
+            carryCalls("", ClaimedName::new);
         }
-        context.intercept(Stage.ADMIT, Action.SET_UGI, (call, chain) -> ClaimedName.answerSetUgi(call));
-        String path = HiveValues.path(hive, "server.thrift.http.path").orElse(HiveValues.DEFAULT_PATH);
-        String terms = "HTTP at " + path + "/";
-        if (!jwt) {
-            context.addLayer(Level.CARRIER, terms, HttpClientLayer.of(path, ClaimedName::new));
+        if (!(http && jwt) && !onHttpPorts.orElse(false)) {
             return;
         }
         if (rules.audiences().isEmpty()) {
@@ -75,14 +74,32 @@ public final class ListenerSetup {
         List<KeyLocation> locations = locations(rules);
         TokenCheck check = new TokenCheck(
                 rules, locations.stream().map(where -> keySet(where, rules)).toList());
-        // A connection keeps the rules that it came in under, so any change of them must change the terms.
-        String all = List.of(rules, locations.stream().map(KeyLocation::uri).toList(), forwardsTokens)
-                .toString();
-        String digest = UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString().substring(0, 13);
-        context.addLayer(
-                Level.CARRIER,
-                terms + " with a JWT (rules " + digest + ")",
-                HttpClientLayer.of(path, () -> new BearerToken(check, forwardsTokens)));
+        if (onHttpPorts.orElse(false)) {
+            context.addAuthenticator(new JwtAuthenticator(check, forwardsTokens));
+        }
+        if (http && jwt) {
+            // A connection keeps the rules that it came in under, so any change of them must change the terms.
+            String all = List.of(rules, locations.stream().map(KeyLocation::uri).toList(), forwardsTokens)
+                    .toString();
+            String digest =
+                    UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString().substring(0, 13);
+            carryCalls(" with a JWT (rules " + digest + ")", () -> new BearerToken(check, forwardsTokens));
+        }
+    }
+
+    private void rejectUnused(JwtRules rules) {
+        String reason = "no token would be checked, as hive.metastore.authentication is not JWT, and " + ON_HTTP_PORTS
+                + " is not set";
+        hive.get(JWKS).ifPresent(url -> hive.reject(JWKS, reason));
+        if (!rules.issuers().isEmpty() || !rules.audiences().isEmpty()) {
+            context.settings().reject(rules.issuers().isEmpty() ? "jwt.audiences" : "jwt.issuers", reason);
+        }
+    }
+
+    private void carryCalls(String moreTerms, Supplier<Identification> identification) {
+        context.intercept(Stage.ADMIT, Action.SET_UGI, (call, chain) -> ClaimedName.answerSetUgi(call));
+        String path = HiveValues.path(hive, "server.thrift.http.path").orElse(HiveValues.DEFAULT_PATH);
+        context.addLayer(Level.CARRIER, "HTTP at " + path + "/" + moreTerms, HttpClientLayer.of(path, identification));
     }
 
     private List<KeyLocation> locations(JwtRules rules) {

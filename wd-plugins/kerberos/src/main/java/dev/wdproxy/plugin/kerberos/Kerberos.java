@@ -40,7 +40,8 @@ public final class Kerberos implements Plugin {
     public record Limits(
             Optional<Size> maxFrameSize,
             @Restricts @Default("100000") int maxTokens,
-            @Restricts @Default("50000") int maxTokensPerUser) {
+            @Restricts @Default("50000") int maxTokensPerUser,
+            Optional<Spnego.Keys> spnego) {
         public Limits {
             if (maxTokens < 1 || maxTokensPerUser < 1) {
                 throw new IllegalArgumentException("max-tokens and max-tokens-per-user must be at least 1");
@@ -95,6 +96,7 @@ public final class Kerberos implements Plugin {
             }
         }
         settings.requireDecision();
+        limits.spnego().ifPresent(keys -> Spnego.install(context, keys, settings));
         if (!onListener && kerberised.isEmpty()) {
             return;
         }

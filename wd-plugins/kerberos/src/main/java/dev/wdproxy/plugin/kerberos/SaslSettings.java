@@ -94,6 +94,10 @@ record SaslSettings(HiveSettings server) {
         return principal(server, principalKey).map(name -> new Account(name.onThisHost(), keytab.get(), keytabKey));
     }
 
+    Optional<Path> keytab() {
+        return server.get(KEYTAB, Path.class).or(() -> server.get(METASTORE_KEYTAB, Path.class));
+    }
+
     Account clientFacing(Account own) {
         Account account = principal(server, CLIENT_FACING)
                 .or(() -> principal(server, METASTORE_CLIENT_FACING))

@@ -41,6 +41,7 @@ final class Kdc {
                     "wd/localhost",
                     "hive/localhost",
                     "front/localhost",
+                    "HTTP/localhost",
                     onThisHost,
                     "alice",
                     "bob",

@@ -9,7 +9,7 @@ import javax.net.ssl.SSLEngine;
 
 /** TLS on the Thrift port. A client that shows a certificate is the user whom it names. */
 record ListenerLayer(Contexts contexts, Keys.Demand demand, ClientName names) implements ClientLayer {
-    private static final Caller.Proof PROOF = new Caller.Proof("certificate");
+    static final Caller.Proof PROOF = new Caller.Proof("certificate");
 
     /** It has all that decides who a caller is, and nothing of the stores, whose change ends no connection. */
     String terms() {

@@ -28,28 +28,47 @@ public record SpringSsl(
         @Restricts List<String> enabledProtocols,
         @Restricts List<String> ciphers,
         @Default("TLS") String protocol,
-        @Default("none") String clientAuth) {
 
-    /** The management port follows the main one, unless it has keys of its own. */
-    static void securePorts(PluginContext context, Stores stores) {
-        Optional<Supplier<SSLEngine>> engines = Optional.empty();
-        for (WebPort port : WebPort.values()) {
-            String key = port.key() + ".ssl";
-            Optional<SpringSsl> own = context.config(key, SpringSsl.class);
-            if (own.map(SpringSsl::enabled).orElse(true)) {
-                context.settings().restricts(key);
-            }
-            if (own.isPresent()) {
-                engines = own.filter(SpringSsl::enabled).map(ssl -> ssl.engines(context, key, stores));
-            }
-            engines.ifPresent(source -> context.secure(port, source));
-        }
+        @Restricts(unless = {"none", "want"}) @Default("none")
+        ClientAuth clientAuth) {
+
+    /** Whether the port asks clients for a certificate. */
+    public enum ClientAuth {
+        NONE,
+        WANT,
+        NEED
     }
 
-    private Supplier<SSLEngine> engines(PluginContext context, String key, Stores stores) {
+    /** The management port and plugins' ports follow the main one, unless they have keys of their own. */
+    static void securePorts(PluginContext context, Stores stores, ClientCertificates clients) {
+        Optional<Supplier<SSLEngine>> main = read(context, WebPort.MAIN.key(), Optional.empty(), stores, clients);
+        main.ifPresent(engines -> context.secure(WebPort.MAIN, engines));
+        read(context, WebPort.MANAGEMENT.key(), main, stores, clients)
+                .ifPresent(engines -> context.secure(WebPort.MANAGEMENT, engines));
+        context.provideTls(port -> read(context, port, main, stores, clients));
+    }
+
+    private static Optional<Supplier<SSLEngine>> read(
+            PluginContext context,
+            String port,
+            Optional<Supplier<SSLEngine>> inherited,
+            Stores stores,
+            ClientCertificates clients) {
+        String key = port + ".ssl";
+        Optional<SpringSsl> own = context.config(key, SpringSsl.class);
+        if (own.map(SpringSsl::enabled).orElse(true)) {
+            context.settings().restricts(key);
+        }
+        return own.isEmpty()
+                ? inherited
+                : own.filter(SpringSsl::enabled).map(ssl -> ssl.engines(context, key, stores, clients));
+    }
+
+    private Supplier<SSLEngine> engines(PluginContext context, String key, Stores stores, ClientCertificates clients) {
         BiConsumer<String, String> reject = (name, reason) -> context.settings().reject(key + "." + name, reason);
-        if (!clientAuth.equalsIgnoreCase("none")) {
-            reject.accept("client-auth", "wd asks for no certificates on an HTTP port; admin-token guards changes");
+        Optional<WatchedStore> trust = clientAuth == ClientAuth.NONE ? Optional.empty() : clients.acceptOverHttp();
+        if (clientAuth != ClientAuth.NONE && trust.isEmpty()) {
+            reject.accept("client-auth", "needs tls.client-truststore, which says whose certificates count");
         }
         if (!protocol.equalsIgnoreCase("TLS")) {
             reject.accept("protocol", "must be TLS; choose versions with enabled-protocols");
@@ -65,12 +84,17 @@ public record SpringSsl(
             }
         }
         Contexts contexts = new Contexts(
-                keys(hive, stores, reject), Optional.empty(), enabledProtocols.isEmpty() ? allowed : enabledProtocols);
+                keys(hive, stores, reject), trust, enabledProtocols.isEmpty() ? allowed : enabledProtocols);
         return () -> {
             try {
                 SSLEngine engine = contexts.server();
                 if (!ciphers.isEmpty()) {
                     engine.setEnabledCipherSuites(ciphers.toArray(String[]::new));
+                }
+                if (clientAuth == ClientAuth.NEED) {
+                    engine.setNeedClientAuth(true);
+                } else if (clientAuth == ClientAuth.WANT) {
+                    engine.setWantClientAuth(true);
                 }
                 return engine;
             } catch (IOException e) {

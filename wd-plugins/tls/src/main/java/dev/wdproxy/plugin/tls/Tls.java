@@ -16,9 +16,10 @@ public final class Tls implements Plugin {
     public void configure(PluginContext context) {
         Keys keys = context.settings().read(Keys.Root.class).tls();
         Stores stores = new Stores(context, keys.expiryWarning());
-        secureListener(context, keys, stores);
+        ClientCertificates clients = new ClientCertificates(context, keys, stores);
+        secureListener(context, keys, stores, clients);
         context.metastores().forEach(metastore -> secure(context, metastore, stores));
-        SpringSsl.securePorts(context, stores);
+        SpringSsl.securePorts(context, stores, clients);
     }
 
     private static boolean isOn(HiveSettings settings) {
@@ -27,12 +28,14 @@ public final class Tls implements Plugin {
         return settings.get(SWITCH, Boolean.class).orElse(false);
     }
 
-    private static void secureListener(PluginContext context, Keys keys, Stores stores) {
+    private static void secureListener(PluginContext context, Keys keys, Stores stores, ClientCertificates clients) {
         Settings settings = context.settings();
         Keys.Demand demand = keys.clientCertificates().orElse(Keys.Demand.OFF);
         boolean asks = demand != Keys.Demand.OFF;
         if (keys.clientCertificates().isEmpty() && keys.clientTruststore().isPresent()) {
-            settings.reject("tls.client-truststore", "needs tls.client-certificates: off, optional or required");
+            settings.reject(
+                    "tls.client-truststore",
+                    "needs tls.client-certificates: off, optional or required, for the Thrift port");
         } else if (asks && keys.clientTruststore().isEmpty()) {
             settings.reject(
                     "tls.client-certificates", "needs tls.client-truststore, which says whose certificates count");
@@ -47,11 +50,7 @@ public final class Tls implements Plugin {
         if (!hive.namesKeyStore()) {
             context.hiveSettings().reject(SWITCH, "needs hive.metastore.keystore.path");
         }
-        Optional<WatchedStore> trust = keys.clientTruststore()
-                .filter(any -> asks)
-                .map(store -> stores.watch(
-                        StoreFile.ofTrust(store.path(), store.password(), store.type(), hive.trustAlgorithm()),
-                        reason -> settings.reject("tls.client-truststore.path", reason)));
+        Optional<WatchedStore> trust = asks ? clients.truststore() : Optional.empty();
         Contexts contexts = new Contexts(hive.keyStore(stores), trust, hive.protocols());
         ListenerLayer layer = new ListenerLayer(contexts, demand, keys.clientName());
         context.addLayer(Level.ENCRYPTION, layer.terms(), layer);

@@ -25,7 +25,7 @@ class MistakesTest extends Fixture {
             `  metastore.ssl.protocol.blacklist: TLSv1.2,TLSv1.3`      | leaves neither
             `  metastore.keystore.type: nonsense`                      | nonsense not found
             `  metastore.keymanagerfactory.algorithm: nonsense`        | nonsense KeyManagerFactory not available
-            server.ssl.client-auth: need                               | asks for no certificates
+            server.ssl.client-auth: need                               | needs tls.client-truststore
             server.ssl.trust-store-password: s3cret                    | server.ssl.trust-store-password: wd cannot do this
             server.ssl: {enabled: true, certificate: a.pem}            | server.ssl.certificate: wd cannot do this
             management.server: {port: 0, ssl.bundle: web}              | management.server.ssl.bundle: wd cannot do this

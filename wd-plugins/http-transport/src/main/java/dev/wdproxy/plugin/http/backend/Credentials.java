@@ -1,6 +1,7 @@
 package dev.wdproxy.plugin.http.backend;
 
 import com.nimbusds.jwt.JWTParser;
+import dev.wdproxy.plugin.http.jwt.TokenCheck;
 import dev.wdproxy.plugin.http.listener.BearerToken;
 import dev.wdproxy.plugin.http.listener.ClaimedName;
 import dev.wdproxy.spi.CallRefusedException;
@@ -59,7 +60,7 @@ public interface Credentials {
             }
             String user = Names.quoted(caller.user().get());
             Secret token = caller.proof()
-                    .filter(proof -> proof.method().equals(BearerToken.METHOD))
+                    .filter(proof -> proof.method().equals(TokenCheck.METHOD))
                     .flatMap(Caller.Proof::credential)
                     .orElseThrow(() -> new CallRefusedException(user + " has shown no JWT that could be forwarded"));
             if (!caller.user().get().equals(userOf(token))) {

@@ -12,6 +12,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.JWTParser;
 import com.nimbusds.jwt.SignedJWT;
 import dev.wdproxy.plugin.http.wire.BadMessageException;
+import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.config.Secret;
 import dev.wdproxy.spi.naming.Names;
 import java.text.ParseException;
@@ -24,12 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides whether a JWT proves a name. A reason quotes a token's claims only once its signature has held. */
 public final class TokenCheck {
+    public static final String METHOD = "jwt";
+
     private static final int MIN_RSA_BITS = 2048;
 
     private final JwtRules rules;
     private final List<KeySet> keySets;
 
-    public record Accepted(Secret token, String user, Instant expiry, JWK key) {}
+    public record Accepted(Secret token, String user, Instant expiry, JWK key) {
+        /** Unless tokens are kept for metastores, a user's calls share connections whichever token they came with. */
+        public Caller.Proof proof(boolean keepsToken) {
+            return new Caller.Proof(METHOD, keepsToken ? Optional.of(token) : Optional.empty());
+        }
+    }
 
     public TokenCheck(JwtRules rules, List<KeySet> keySets) {
         this.rules = rules;

@@ -4,7 +4,6 @@ import dev.wdproxy.plugin.http.jwt.TokenCheck;
 import dev.wdproxy.plugin.http.wire.BadMessageException;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.config.Secret;
-import java.util.Optional;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpStatus;
@@ -12,14 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the subject of a request's JWT. That outranks a client certificate, which may be a load balancer's. */
 public final class BearerToken implements Identification {
-    public static final String METHOD = "jwt";
     public static final String PREFIX = "Bearer ";
 
     private final TokenCheck check;
     private final boolean keepsTokens;
     private TokenCheck.@Nullable Accepted last;
 
-    /** Unless tokens are kept for metastores, a user's calls share connections whichever token they came with. */
     public BearerToken(TokenCheck check, boolean keepsTokens) {
         this.check = check;
         this.keepsTokens = keepsTokens;
@@ -38,8 +35,7 @@ public final class BearerToken implements Identification {
             throw new BadMessageException(HttpStatus.SC_UNAUTHORIZED, "it sent no JWT as a bearer token");
         }
         last = check.accept(Secret.parse(value.substring(PREFIX.length()).strip()), last);
-        Optional<Secret> credential = keepsTokens ? Optional.of(last.token()) : Optional.empty();
-        return below.provenAs(last.user(), new Caller.Proof(METHOD, credential));
+        return below.provenAs(last.user(), last.proof(keepsTokens));
     }
 
     @Override
