@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 
 /** Stages an archive from an installation, checks what is staged, and only then packs it. */
 public final class Assembler {
-    /** Of an installation's own files only these and lib/ are taken: anything else there is the operator's. */
+    /** The files to copy besides lib/ and the plugins. Any other file in the installation is the operator's. */
     private static final Pattern SHIPPED =
             Pattern.compile("bin/(wd|waggle-dance\\.sh)|conf/.*\\.template|(LICEN[CS]E|NOTICE)(\\.txt|\\.md)?"
                     + "|monitoring/(grafana-dashboard\\.json|prometheus-alerts\\.yml)");
@@ -50,21 +50,22 @@ public final class Assembler {
     /**
      * Writes the archive.
      *
-     * @throws ConfigurationException if the order is mistaken or the result would not start; nothing is written then
+     * @throws ConfigurationException if the request is mistaken or the result would not start; nothing is written then
      */
-    public static Result assemble(AssemblyRequest order) throws IOException {
-        if (!Files.isRegularFile(order.home().resolve("bin/wd"))) {
-            throw new ConfigurationException(order.home() + " is not an installation of wd: it has no bin/wd");
+    public static Result assemble(AssemblyRequest request) throws IOException {
+        if (!Files.isRegularFile(request.home().resolve("bin/wd"))) {
+            throw new ConfigurationException(request.home() + " is not an installation of wd: it has no bin/wd");
         }
         Selection selection = Selection.of(
-                order, PluginLoader.folders(order.home().resolve("plugins"), Proxy.version()), own(order.own()));
-        try (Staging staging = new Staging(order.allowSecrets())) {
-            stage(order, selection, staging);
+                request, PluginLoader.folders(request.home().resolve("plugins"), Proxy.version()), own(request.own()));
+        try (Staging staging = new Staging(request.allowSecrets())) {
+            stage(request, selection, staging);
             List<String> warnings = new ArrayList<>(selection.warnings());
-            check(order, staging.root).ifPresent(warnings::add);
+            check(request, staging.root).ifPresent(warnings::add);
             staging.write("manifest.json", manifest(selection, staging));
-            boolean holdsSecrets = order.allowSecrets() || !order.configFiles().isEmpty();
-            Tarball.write(staging, "wd-" + Proxy.version(), order.output(), holdsSecrets);
+            boolean holdsSecrets =
+                    request.allowSecrets() || !request.configFiles().isEmpty();
+            Tarball.write(staging, "wd-" + Proxy.version(), request.output(), holdsSecrets);
 
             List<Chosen> chosen = new ArrayList<>();
             selection
@@ -73,7 +74,11 @@ public final class Assembler {
                             .forEach(plugin ->
                                     chosen.add(new Chosen(plugin.name(), PluginLoader.versionOf(plugin), reason))));
             return new Result(
-                    order.output().toString(), Files.size(order.output()), sha256(order.output()), chosen, warnings);
+                    request.output().toString(),
+                    Files.size(request.output()),
+                    sha256(request.output()),
+                    chosen,
+                    warnings);
         }
     }
 
@@ -90,9 +95,9 @@ public final class Assembler {
         return List.copyOf(byName.values());
     }
 
-    private static void stage(AssemblyRequest order, Selection selection, Staging staging) throws IOException {
+    private static void stage(AssemblyRequest request, Selection selection, Staging staging) throws IOException {
         for (String place : List.of("", "bin/", "conf/", "monitoring/")) {
-            Path folder = order.home().resolve(place);
+            Path folder = request.home().resolve(place);
             for (Path file : Files.isDirectory(folder) ? MoreFiles.listFiles(folder) : List.<Path>of()) {
                 if (SHIPPED.matcher(place + file.getFileName()).matches()) {
                     staging.copy(file, place + file.getFileName());
@@ -101,7 +106,7 @@ public final class Assembler {
         }
         // The installed one may have been edited, and may hold an appender's password.
         staging.write("conf/log4j2.xml", Resources.toByteArray(Resources.getResource(Assembler.class, "log4j2.xml")));
-        staging.copyFolder(order.home().resolve("lib"), "lib");
+        staging.copyFolder(request.home().resolve("lib"), "lib");
         for (Folder folder : selection.chosen().keySet()) {
             String name = "plugins/" + folder.name();
             if (Files.isDirectory(folder.path())) {
@@ -110,19 +115,19 @@ public final class Assembler {
                 staging.copy(folder.path(), name + "/" + folder.path().getFileName());
             }
         }
-        for (Map.Entry<String, Path> file : order.configFiles().entrySet()) {
+        for (Map.Entry<String, Path> file : request.configFiles().entrySet()) {
             staging.copy(file.getValue(), "conf/" + file.getKey(), 0600);
         }
     }
 
-    /** With no files to go by, a plugin that requires a key cannot pass, so that is only a warning. */
-    private static Optional<String> check(AssemblyRequest order, Path staged) {
+    /** Configures the staged plugins. Without configuration files a required key is missing, so a failure only warns. */
+    private static Optional<String> check(AssemblyRequest request, Path staged) {
         List<Plugin> plugins = PluginOrder.of(PluginLoader.load(staged.resolve("plugins"), Proxy.version()));
-        try (DryRun run = new DryRun(order.configuration().orElseGet(DryRun::bare), plugins, staged)) {
+        try (DryRun run = new DryRun(request.configuration().orElseGet(DryRun::bare), plugins, staged)) {
             IdleChain unused = run.chain();
             return Optional.empty();
         } catch (ConfigurationException e) {
-            if (order.configuration().isPresent()) {
+            if (request.configuration().isPresent()) {
                 throw e;
             }
             return Optional.of("these plugins do not start without keys, so check them with your files: "

@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What an operator asks to have assembled.
+ * The arguments of {@code wd assemble}.
  *
  * @param home the installation that supplies the runtime and the named plugins
- * @param configuration what the result must accept
- * @param exactly the plugins by name; if absent, those that the configuration needs
+ * @param configuration the files on which the archive must be able to start
+ * @param exactly the names of the plugins to include; if absent, those that the configuration needs
  * @param own the operator's plugin folders and jars
  * @param configFiles to copy into {@code conf/}, by their names there
  */

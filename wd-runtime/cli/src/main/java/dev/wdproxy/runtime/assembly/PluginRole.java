@@ -14,18 +14,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The part that a plugin plays under one configuration.
+ * What a plugin does under one configuration, which decides whether it goes into an archive.
  *
- * @param reason why it counts as that
+ * @param reason why it is of that kind
  */
 record PluginRole(Kind kind, String reason) {
-    /** The weightiest first. */
+    /** From the most important to the least. */
     enum Kind {
-        /** It refuses or hides. */
+        /** It refuses calls or hides objects. */
         GUARD,
-        /** Without it, the files would be refused or calls answered otherwise. */
+        /** Without it, the files would be invalid or calls would get other answers. */
         NEEDED,
-        /** It runs, but nothing asks for it and no client would miss it. */
+        /** It only observes calls or serves HTTP, and none of its keys is set. */
         OBSERVER,
         IDLE
     }
@@ -35,9 +35,9 @@ record PluginRole(Kind kind, String reason) {
     }
 
     /**
-     * Goes by what the plugin registered, so it holds for plugins that wd has never heard of.
+     * Classifies a plugin by what it registered, so this works for any plugin.
      *
-     * @param keysAreOff whether its keys pass without it, as one that is false or empty may
+     * @param keysAreOff whether the files are valid without the plugin, as they may be if its keys are false or empty
      */
     static PluginRole of(String plugin, IdleChain chain, BooleanSupplier keysAreOff) {
         Set<Stage> stages = chain.links().stream()

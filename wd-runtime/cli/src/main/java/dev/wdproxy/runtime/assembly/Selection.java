@@ -24,18 +24,18 @@ import java.util.stream.Stream;
 /**
  * The folders that go into an archive.
  *
- * @param chosen each with the reason
+ * @param chosen the folders, each with the reason for including it
  * @param warnings one for each plugin that is left out and would have done something
  */
 record Selection(Map<Folder, String> chosen, List<String> warnings) {
-    static Selection of(AssemblyRequest order, List<Folder> installed, List<Folder> own) {
+    static Selection of(AssemblyRequest request, List<Folder> installed, List<Folder> own) {
         Set<String> replaced = own.stream().map(Folder::name).collect(Collectors.toSet());
         List<Folder> all = Stream.concat(
                         installed.stream().filter(folder -> !replaced.contains(folder.name())), own.stream())
                 .toList();
         List<Plugin> plugins = PluginOrder.of(PluginLoader.pluginsOf(all));
-        requireKnown(order, plugins.stream().map(Plugin::name).sorted().toList());
-        Map<String, PluginRole> parts = parts(order, plugins);
+        requireKnown(request, plugins.stream().map(Plugin::name).sorted().toList());
+        Map<String, PluginRole> roles = roles(request, plugins);
 
         Map<Folder, String> chosen = new LinkedHashMap<>();
         List<String> warnings = new ArrayList<>();
@@ -47,13 +47,13 @@ record Selection(Map<Folder, String> chosen, List<String> warnings) {
             Optional<String> reason = own.contains(folder)
                     ? Optional.of("your own")
                     : names.stream()
-                            .flatMap(name -> reasonFor(name, order, parts).stream())
+                            .flatMap(name -> reasonFor(name, request, roles).stream())
                             .findFirst();
             reason.ifPresent(text -> chosen.put(folder, text));
             for (String name : names) {
                 if (reason.isEmpty()) {
-                    leaveOut(name, requireNonNull(parts.get(name)), order).ifPresent(warnings::add);
-                } else if (order.without().contains(name)) {
+                    warningFor(name, requireNonNull(roles.get(name)), request).ifPresent(warnings::add);
+                } else if (request.without().contains(name)) {
                     throw new ConfigurationException("--without names '" + name + "', but its folder '" + folder.name()
                             + "' is to go in: " + reason.get());
                 }
@@ -62,8 +62,8 @@ record Selection(Map<Folder, String> chosen, List<String> warnings) {
         return new Selection(chosen, warnings);
     }
 
-    private static void requireKnown(AssemblyRequest order, List<String> known) {
-        List<String> unknown = Stream.of(order.exactly().orElse(Set.of()), order.with(), order.without())
+    private static void requireKnown(AssemblyRequest request, List<String> known) {
+        List<String> unknown = Stream.of(request.exactly().orElse(Set.of()), request.with(), request.without())
                 .flatMap(Set::stream)
                 .filter(name -> !known.contains(name))
                 .map(name -> "no plugin is named " + Names.quoted(name) + "; there are " + String.join(", ", known))
@@ -73,48 +73,49 @@ record Selection(Map<Folder, String> chosen, List<String> warnings) {
         }
     }
 
-    private static Map<String, PluginRole> parts(AssemblyRequest order, List<Plugin> plugins) {
-        Map<String, PluginRole> parts = new HashMap<>();
-        if (order.configuration().isPresent()) {
-            try (DryRun run = new DryRun(order.configuration().get(), plugins, order.home())) {
+    private static Map<String, PluginRole> roles(AssemblyRequest request, List<Plugin> plugins) {
+        Map<String, PluginRole> roles = new HashMap<>();
+        if (request.configuration().isPresent()) {
+            try (DryRun run = new DryRun(request.configuration().get(), plugins, request.home())) {
                 IdleChain chain = run.chain();
                 for (Plugin plugin : plugins) {
-                    parts.put(
+                    roles.put(
                             plugin.name(),
-                            PluginRole.of(plugin.name(), chain, () -> passesWithout(plugin, plugins, chain, order)));
+                            PluginRole.of(plugin.name(), chain, () -> isValidWithout(plugin, plugins, chain, request)));
                 }
-                return parts;
+                return roles;
             } catch (ConfigurationException e) {
-                // With names given, the mistake may be that of a plugin which stays out. The result is checked anyway.
-                if (order.exactly().isEmpty()) {
+                // The mistake may come from a plugin that --plugins leaves out. The staged result is checked later.
+                if (request.exactly().isEmpty()) {
                     throw e;
                 }
             }
         }
-        // Without what the admin API has added to this installation, which no plugin could serve by itself.
+        // Ignores metastores added through the admin API: a single plugin could not serve them.
         Sources bare = new Sources(
                 DryRun.bare().files(),
                 Map.of("yaml-storage.overwrite-config-on-shutdown", "false"),
                 Map.of(),
                 Map.of());
         for (Plugin plugin : plugins) {
-            try (DryRun run = new DryRun(bare, List.of(plugin), order.home())) {
-                parts.put(plugin.name(), PluginRole.of(plugin.name(), run.chain(), () -> false));
+            try (DryRun run = new DryRun(bare, List.of(plugin), request.home())) {
+                roles.put(plugin.name(), PluginRole.of(plugin.name(), run.chain(), () -> false));
             } catch (ConfigurationException e) {
-                parts.put(
+                roles.put(
                         plugin.name(),
                         new PluginRole(PluginRole.Kind.NEEDED, "it requires keys, so it may be a guard"));
             }
         }
-        return parts;
+        return roles;
     }
 
-    /** Whether the files are valid without it, and no further key is then ignored. */
-    private static boolean passesWithout(Plugin plugin, List<Plugin> plugins, IdleChain whole, AssemblyRequest order) {
+    /** True if the files are valid without the plugin, and no additional key is ignored. */
+    private static boolean isValidWithout(
+            Plugin plugin, List<Plugin> plugins, IdleChain whole, AssemblyRequest request) {
         List<Plugin> others = plugins.stream()
                 .filter(other -> !other.name().equals(plugin.name()))
                 .toList();
-        try (DryRun run = new DryRun(order.configuration().orElseThrow(), others, order.home())) {
+        try (DryRun run = new DryRun(request.configuration().orElseThrow(), others, request.home())) {
             return run.chain()
                     .generation()
                     .ignoredKeys()
@@ -124,24 +125,24 @@ record Selection(Map<Folder, String> chosen, List<String> warnings) {
         }
     }
 
-    private static Optional<String> reasonFor(String name, AssemblyRequest order, Map<String, PluginRole> parts) {
-        if (order.with().contains(name) || order.exactly().orElse(Set.of()).contains(name)) {
+    private static Optional<String> reasonFor(String name, AssemblyRequest request, Map<String, PluginRole> roles) {
+        if (request.with().contains(name) || request.exactly().orElse(Set.of()).contains(name)) {
             return Optional.of("named");
         }
-        return Optional.ofNullable(parts.get(name))
-                .filter(part -> order.exactly().isEmpty()
-                        && part.isNeeded()
-                        && !order.without().contains(name))
+        return Optional.ofNullable(roles.get(name))
+                .filter(role -> request.exactly().isEmpty()
+                        && role.isNeeded()
+                        && !request.without().contains(name))
                 .map(PluginRole::reason);
     }
 
-    private static Optional<String> leaveOut(String name, PluginRole part, AssemblyRequest order) {
-        if (part.kind() != PluginRole.Kind.GUARD) {
-            return Optional.of("'" + name + "' is left out, although " + part.reason())
-                    .filter(any -> part.kind() != PluginRole.Kind.IDLE);
+    private static Optional<String> warningFor(String name, PluginRole role, AssemblyRequest request) {
+        if (role.kind() != PluginRole.Kind.GUARD) {
+            return Optional.of("'" + name + "' is left out, although " + role.reason())
+                    .filter(any -> role.kind() != PluginRole.Kind.IDLE);
         }
-        String text = "the guard '" + name + "' is left out, although " + part.reason();
-        if (order.configuration().isPresent() && !order.without().contains(name)) {
+        String text = "the guard '" + name + "' is left out, although " + role.reason();
+        if (request.configuration().isPresent() && !request.without().contains(name)) {
             throw new ConfigurationException(text + "; name it in --plugins, or confirm with --without=" + name);
         }
         return Optional.of(text);

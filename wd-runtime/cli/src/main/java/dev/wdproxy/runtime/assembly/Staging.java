@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A private temporary folder that is laid out as the archive will be, so that what is checked is what is packed. */
+/** A private temporary folder with the archive's contents, so that wd checks exactly the files that it packs. */
 final class Staging implements AutoCloseable {
     private static final Pattern SECRET = Pattern.compile(
             "(?i).*\\.(pem|key|keytab|jks|jceks|p12|pfx|env)|id_(rsa|dsa|ecdsa|ed25519)|credentials|state\\.json"
@@ -20,7 +20,7 @@ final class Staging implements AutoCloseable {
 
     final Path root = Files.createTempDirectory("wd-assemble");
 
-    /** By path within the archive. */
+    /** Each file's permissions, by its path in the archive. */
     final Map<String, Integer> modes = new TreeMap<>();
 
     private final boolean allowSecrets;
@@ -29,7 +29,7 @@ final class Staging implements AutoCloseable {
         this.allowSecrets = allowSecrets;
     }
 
-    /** Follows links. Hidden files, such as {@code .git}, stay behind, as the plugin loader ignores them too. */
+    /** Copies a folder, following links. Skips hidden files such as {@code .git}, as the plugin loader does. */
     void copyFolder(Path folder, String name) throws IOException {
         try (Stream<Path> walk = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             for (Path file : walk.filter(path -> !Files.isDirectory(path)).toList()) {
@@ -47,7 +47,7 @@ final class Staging implements AutoCloseable {
         }
     }
 
-    /** Only the executable bit is kept, so that the umask of whoever unpacked the source does not show. */
+    /** Keeps only the executable bit, so that the archive does not depend on anyone's umask. */
     void copy(Path file, String name) throws IOException {
         copy(file, name, Files.isExecutable(file) ? 0755 : 0644);
     }

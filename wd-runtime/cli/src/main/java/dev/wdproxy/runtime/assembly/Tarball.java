@@ -21,13 +21,13 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
-/** Packs a staged folder. The bytes depend on names, contents and modes alone: not on time, user or order on disk. */
+/** Packs a staged folder. The archive is reproducible: it depends only on file names, contents and modes. */
 final class Tarball {
     private static final FileTime TIME = FileTime.from(Instant.parse("2000-01-01T00:00:00Z"));
 
     private Tarball() {}
 
-    /** The output is the old file or the whole new one, whatever happens. */
+    /** Replaces the output atomically, so a failure leaves the old file. */
     static void write(Staging staging, String top, Path output, boolean holdsSecrets) throws IOException {
         Path partial = Files.createTempFile(
                 requireNonNull(output.toAbsolutePath().getParent()),
