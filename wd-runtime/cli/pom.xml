@@ -35,5 +35,10 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.wdproxy</groupId>
+      <artifactId>wd-fakes</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,7 @@
 package dev.wdproxy.spi;
 
+import dev.wdproxy.spi.command.Command;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -40,5 +42,13 @@ public interface Plugin {
      */
     default Set<String> runsAfter() {
         return Set.of();
+    }
+
+    /**
+     * This plugin's subcommands of {@code bin/wd}. The command line calls this without {@link #configure}, also for
+     * {@code --help}, so it must be quick and read no file. If it throws, wd prints a warning.
+     */
+    default List<Command> commands() {
+        return List.of();
     }
 }

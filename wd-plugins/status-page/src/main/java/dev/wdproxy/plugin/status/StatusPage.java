@@ -3,9 +3,11 @@ package dev.wdproxy.plugin.status;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Stage;
+import dev.wdproxy.spi.command.Command;
 import dev.wdproxy.spi.config.Default;
 import dev.wdproxy.spi.http.Route;
 import java.time.Duration;
+import java.util.List;
 
 /** Serves a page at {@code /} with the metastores, the chain, recent traffic and the last reload. */
 public final class StatusPage implements Plugin {
@@ -23,6 +25,11 @@ public final class StatusPage implements Plugin {
     }
 
     @Override
+    public List<Command> commands() {
+        return List.of(StatusCommand.COMMAND);
+    }
+
+    @Override
     public void configure(PluginContext context) {
         Duration interval =
                 context.settings().read(ServerKeys.class).statusPage().sampleInterval();
@@ -34,6 +41,7 @@ public final class StatusPage implements Plugin {
         // Each reload starts the pause anew, so a run of them would otherwise leave no samples.
         context.onStart(sample);
 
+        StatusCommand.serve(context);
         context.serve("/", Route.Access.PUBLIC, request -> {
             Route.Response page = new Page(context.status(), context.metastores(), history).response();
             // Afterwards, or the page would show the poll's own connections as busy.

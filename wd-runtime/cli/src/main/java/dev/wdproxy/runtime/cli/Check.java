@@ -2,9 +2,11 @@ package dev.wdproxy.runtime.cli;
 
 import dev.wdproxy.runtime.DryRun;
 import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.diagnosis.Connections;
 import dev.wdproxy.runtime.diagnosis.Preflight;
 import dev.wdproxy.runtime.generation.IdleChain;
+import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.connect.Endpoint;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +38,12 @@ final class Check implements Callable<Integer> {
 
     @Override
     public Integer call() throws DryRun.StateUnreadableException {
-        try (DryRun run = installation.dryRun()) {
+        Sources sources = installation.sources();
+        List<Plugin> plugins = installation.plugins();
+        PluginCommands.of(plugins, output.command.root().subcommands().keySet())
+                .problems()
+                .forEach(output::warn);
+        try (DryRun run = new DryRun(sources, plugins, installation.home())) {
             IdleChain chain = connect ? run.chainWithState() : run.chain();
             Preflight.run(chain, run.keepsStateInAFile(), installation.home());
             Connections connections = connect ? Connections.of(chain) : null;

@@ -1,14 +1,14 @@
 package dev.wdproxy.runtime.cli;
 
-/** The exit codes. */
+import dev.wdproxy.spi.command.CommandException;
+
+/** The exit codes. Plugins' commands use the same. */
 final class Exit {
     static final int OK = 0;
-    static final int FAILURE = 1;
-    static final int CONFIGURATION = 2;
-    static final int UNREACHABLE = 3;
-
-    /** As in sysexits.h. */
-    static final int USAGE = 64;
+    static final int FAILURE = CommandException.FAILURE;
+    static final int CONFIGURATION = CommandException.CONFIGURATION;
+    static final int UNREACHABLE = CommandException.UNREACHABLE;
+    static final int USAGE = CommandException.USAGE;
 
     private Exit() {}
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,6 +56,18 @@ final class Installation {
         return PluginLoader.load(home().resolve("plugins"), Proxy.version());
     }
 
+    /** Skips each folder that cannot be loaded, and reports why. */
+    static List<Plugin> loadablePlugins(Consumer<String> problems) {
+        Path directory = new Installation().home().resolve("plugins");
+        Consumer<ConfigurationException> report = broken -> broken.problems().forEach(problems);
+        try {
+            return PluginLoader.pluginsOf(PluginLoader.folders(directory, Proxy.version(), report));
+        } catch (ConfigurationException cannotBeListed) {
+            report.accept(cannotBeListed);
+            return List.of();
+        }
+    }
+
     DryRun dryRun() {
         return new DryRun(sources(), plugins(), home());
     }
@@ -71,14 +84,14 @@ final class Installation {
                 System.getenv());
     }
 
-    /** For a command that can do without. */
+    /** For a command that also works without configuration files. */
     Optional<Sources> sourcesIfNamed() {
         return federationConfig == null && serverConfig == null && overrides().isEmpty()
                 ? Optional.empty()
                 : Optional.of(sources());
     }
 
-    /** The server file and then the federation file, by their usual names. */
+    /** The server file and then the federation file, keyed by their names in an archive. */
     Map<String, Path> files() {
         Map<String, Path> files = new LinkedHashMap<>();
         if (serverConfig != null) {
@@ -90,7 +103,8 @@ final class Installation {
         return files;
     }
 
-    private Map<String, String> overrides() {
+    /** The arguments of the form {@code --key=value}. Any other that picocli did not recognise is a usage error. */
+    Map<String, String> overrides() {
         Map<String, String> pairs = new HashMap<>();
         for (String argument : command.commandLine().getUnmatchedArguments()) {
             int equals = argument.indexOf('=');

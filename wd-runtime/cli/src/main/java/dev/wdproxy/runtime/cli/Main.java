@@ -7,6 +7,7 @@ import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.memory.OutOfMemory;
 import dev.wdproxy.runtime.server.LoggingSetup;
+import dev.wdproxy.spi.command.CommandException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -32,7 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             Exit.OK + ":Success",
             Exit.FAILURE + ":A failure, such as a file that cannot be written",
             Exit.CONFIGURATION + ":A mistake in the configuration or the plugins",
-            Exit.UNREACHABLE + ":A metastore or state store that the answer needs is down",
+            Exit.UNREACHABLE + ":wd, a metastore or the state store is down",
             Exit.USAGE + ":A mistake in the command"
         })
 public final class Main {
@@ -61,8 +62,17 @@ public final class Main {
     /** Runs a command on the installation that the system property {@code wd.home} names. Returns its exit code. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
         boolean json = List.of(args).contains(Output.JSON);
-        CommandLine wd = new CommandLine(new Main());
-        // Where there is a configuration, what a subcommand does not know overrides a key.
+        CommandLine wd = new CommandLine(new Main()).setOut(out).setErr(err);
+        String first = args.length == 0 ? "" : args[0];
+        // Only then are plugins loaded here, so that they cannot slow or break wd's own commands.
+        if (!wd.getSubcommands().containsKey(first) && !first.matches("--version|-V")) {
+            try {
+                PluginCommands.install(wd, first);
+            } catch (ConfigurationException e) {
+                return flushed(failed(e, wd, json), out, err);
+            }
+        }
+        // In a command that reads the configuration, an unknown option overrides a key.
         wd.getSubcommands().values().stream()
                 .filter(command -> command.getCommandSpec().findOption(Installation.FEDERATION) != null)
                 .forEach(command -> command.setUnmatchedArgumentsAllowed(true));
@@ -72,6 +82,10 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, all) -> misused(mistake, json))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, command, json))
                 .execute(args);
+        return flushed(exitCode, out, err);
+    }
+
+    private static int flushed(int exitCode, PrintWriter out, PrintWriter err) {
         out.flush();
         err.flush();
         return exitCode;
@@ -100,10 +114,14 @@ public final class Main {
             command.getErr().println("wd: " + failure.getMessage());
             return Exit.CONFIGURATION;
         }
-        if (failure instanceof DryRun.StateUnreadableException) {
-            String reason = String.valueOf(failure.getMessage());
+        if (failure instanceof CommandException || failure instanceof DryRun.StateUnreadableException) {
+            int exitCode = failure instanceof CommandException stated ? stated.exitCode() : Exit.UNREACHABLE;
+            String reason = Output.printable(String.valueOf(failure.getMessage()));
+            if (exitCode == Exit.USAGE) {
+                return misused(new ParameterException(command, reason), json);
+            }
             command.getErr().println("wd: " + reason);
-            return json ? Output.json(command, Exit.UNREACHABLE, List.of(reason), Map.of()) : Exit.UNREACHABLE;
+            return json ? Output.json(command, exitCode, List.of(reason), Map.of()) : exitCode;
         }
         if (failure instanceof IOException || failure instanceof UncheckedIOException) {
             command.getErr().println("wd: " + failure);

@@ -8,7 +8,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Where a command reports: in lines for people, or as one JSON object. */
+/** Prints a command's report, as lines of text or as one JSON object. */
 final class Output {
     static final String JSON = "--json";
 
@@ -18,20 +18,24 @@ final class Output {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command = CommandSpec.create();
 
-    /** Text from a metastore or a file cannot start a line of its own, or steer the terminal. */
+    /** Replaces control characters, so that text from a metastore or a file cannot control the terminal. */
     void line(String text) {
         command.commandLine().getOut().println(printable(text));
     }
 
     void warn(String text) {
-        command.commandLine().getErr().println("wd: warning: " + printable(text));
+        warn(command.commandLine(), text);
     }
 
-    private static String printable(String text) {
+    static void warn(CommandLine command, String text) {
+        command.getErr().println("wd: warning: " + printable(text));
+    }
+
+    static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\u2028\\u2029]", "?");
     }
 
-    /** Returns the exit code. */
+    /** Prints the report as JSON, and returns the exit code. */
     int json(int exitCode, List<String> errors, Object report) {
         return json(command.commandLine(), exitCode, errors, report);
     }
@@ -41,7 +45,7 @@ final class Output {
         return exitCode;
     }
 
-    /** Loaded only if asked for: Jackson is a good part of a start. */
+    /** A class of its own, so that only {@code --json} pays for loading the mapper. */
     private static final class Json {
         static String of(int exitCode, List<String> errors, Object report) {
             ObjectMapper mapper = new ObjectMapper();

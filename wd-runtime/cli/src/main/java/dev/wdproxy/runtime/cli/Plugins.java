@@ -22,7 +22,7 @@ final class Plugins implements Callable<Integer> {
 
     record Installed(String name, String version, String folder, List<Key> keys) {}
 
-    /** Its level is "server" or "metastore". */
+    /** A key. Its level is "server" for the server file, or "metastore" for an entry. */
     record Key(String level, String key, @Nullable String defaultValue) {}
 
     @Override

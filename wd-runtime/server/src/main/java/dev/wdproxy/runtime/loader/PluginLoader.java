@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Finds the plugins of an installation: one folder each, with a class loader of its own. */
@@ -57,12 +58,23 @@ public final class PluginLoader {
 
     /** A folder that yields no plugin stops the start: it may have been meant as a guard. */
     public static List<Folder> folders(Path directory, String wdVersion) {
+        return folders(directory, wdVersion, broken -> {
+            throw broken;
+        });
+    }
+
+    /** Skips a folder that cannot be loaded, unless the handler throws. */
+    public static List<Folder> folders(Path directory, String wdVersion, Consumer<ConfigurationException> broken) {
         List<Folder> folders = new ArrayList<>();
         for (Path folder : Files.isDirectory(directory) ? list(directory) : List.<Path>of()) {
-            if (Files.isDirectory(folder)) {
-                folders.add(folderOrJar(folder, wdVersion));
-            } else if (isJar(folder)) {
-                throw new ConfigurationException(folder + ": move it into a folder of its own under " + directory);
+            try {
+                if (Files.isDirectory(folder)) {
+                    folders.add(folderOrJar(folder, wdVersion));
+                } else if (isJar(folder)) {
+                    throw new ConfigurationException(folder + ": move it into a folder of its own under " + directory);
+                }
+            } catch (ConfigurationException e) {
+                broken.accept(e);
             }
         }
         return folders;
