@@ -2,6 +2,7 @@ package dev.wdproxy.runtime.chain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wdproxy.runtime.backend.ServerCheck;
 import dev.wdproxy.runtime.memory.MemoryBudgetException;
 import dev.wdproxy.runtime.memory.OutOfMemory;
 import dev.wdproxy.runtime.message.AssumedServer;
@@ -18,6 +19,7 @@ import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.connect.Abilities;
 import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
 import dev.wdproxy.spi.operation.Operations;
 import java.util.List;
@@ -88,11 +90,11 @@ final class Node implements Chain {
 
     private Hop findHop(Operation operation) throws ProxyException {
         int index = start;
-        while (!applies(pipeline.link(index), operation)) {
+        while (!applies(pipeline.links[index], operation)) {
             index++;
         }
-        Link link = pipeline.link(index);
-        Hop hop = new Hop(link.interceptor(), pipeline.node(index + 1), link.owner());
+        Link link = pipeline.links[index];
+        Hop hop = new Hop(link.interceptor(), pipeline.nodes[index + 1], link.owner());
         hops[operation.index()] = hop;
         return hop;
     }
@@ -120,19 +122,23 @@ final class Node implements Chain {
 
     @Override
     public ThriftHiveMetastore.Iface reader(Call call, Metastore metastore) {
-        return IfaceAdapter.of((operation, arguments) -> pipeline.readGuarded(
-                        ByteCall.of(arguments, ((ByteCall) call).exchange()).to(metastore))
-                .value());
+        return IfaceAdapter.of((operation, arguments) -> {
+            if (operation.kind() != Kind.READ) {
+                throw new CallRefusedException("a reader of another metastore takes only reads");
+            }
+            ByteCall read = ByteCall.of(arguments, ((ByteCall) call).exchange());
+            return pipeline.guards.proceed(read.to(metastore)).value();
+        });
     }
 
     @Override
     public List<Answer> fanOut(List<Call> calls) {
-        return pipeline.fanOut().run(this, calls);
+        return pipeline.fanOut.run(this, calls);
     }
 
     @Override
     public Future<?> inBackground(Call read, Consumer<Call> work) throws TException {
-        return pipeline.fanOut().inBackground((ByteCall) read, work);
+        return pipeline.fanOut.inBackground((ByteCall) read, work);
     }
 
     @Override
@@ -141,22 +147,22 @@ final class Node implements Chain {
         AssumedServer assumed = routed.route().assumed();
         return assumed != null
                 ? assumed.version()
-                : pipeline.backends().of(routed).version(routed);
+                : pipeline.backends.apply(routed).version(routed);
     }
 
     @Override
     public Abilities abilities(Call call) throws TException {
-        return ServerCheck.abilities(pipeline.backends().of((ByteCall) call), (ByteCall) call);
+        return ServerCheck.abilities(pipeline.backends.apply((ByteCall) call), (ByteCall) call);
     }
 
     @Override
     public HeldLocks.Found heldLocks(Call call) throws TException {
-        return pipeline.heldLocks((ByteCall) call);
+        return pipeline.locks.find((ByteCall) call, pipeline.behindGuards);
     }
 
     @Override
     public boolean knowsAllLocks(Call call) throws TException {
-        return pipeline.knowsAllLocks((ByteCall) call);
+        return pipeline.locks.knowsAll((ByteCall) call);
     }
 
     @Override

@@ -1,7 +1,10 @@
 package dev.wdproxy.runtime.chain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.wdproxy.runtime.backend.Backend;
 import dev.wdproxy.runtime.backend.ProvidedBackend;
+import dev.wdproxy.runtime.backend.ServerCheck;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.identity.Users;
 import dev.wdproxy.runtime.location.LocationCheck;
@@ -9,7 +12,6 @@ import dev.wdproxy.runtime.message.ByteCall;
 import dev.wdproxy.runtime.message.ByteReply;
 import dev.wdproxy.runtime.message.Destination;
 import dev.wdproxy.spi.CallRefusedException;
-import dev.wdproxy.spi.HeldLocks;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
@@ -19,7 +21,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.thrift.TException;
 
 /** The whole chain: the plugins' links by stage, with the runtime's own between the stages. */
@@ -27,25 +31,25 @@ public final class Pipeline {
     /** Every thread that works for a call has a frame of one of these. */
     private static final Set<Class<?>> CALL_FRAMES = Set.of(Node.class, FanOut.class, ProvidedBackend.class);
 
-    private final Link[] links;
-    private final Node[] nodes;
+    final Link[] links;
+    final Node[] nodes;
+    final Node guards;
+    final Node behindGuards;
+    final FanOut fanOut;
+    final Function<ByteCall, Backend> backends;
+    final LockTracker locks = new LockTracker();
     private final Node behindObservers;
-    private final Node guards;
-    private final Node behindGuards;
-    private final FanOut fanOut;
-    private final Backends backends;
-    private final LockTracker locks = new LockTracker();
     private final Users users;
 
     /**
      * Builds the chain.
      *
      * @param registered the plugins' links, in the plugins' order
-     * @param backends where a call goes that no plugin has answered
+     * @param backends finds the endpoint of a routed call
      */
     public Pipeline(
             List<Link> registered,
-            Backends backends,
+            Function<ByteCall, Backend> backends,
             Optional<Metastore> primary,
             ServerSettings settings,
             DefaultGuard lastGuard,
@@ -115,14 +119,6 @@ public final class Pipeline {
         return (ByteReply) behindGuards.proceed(call);
     }
 
-    /** Runs a routed read from the guards on. */
-    ByteReply readGuarded(ByteCall call) throws TException {
-        if (call.operation().kind() != Kind.READ) {
-            throw new CallRefusedException("a reader of another metastore takes only reads");
-        }
-        return (ByteReply) guards.proceed(call);
-    }
-
     /** Throws if a guard would refuse a routed call. The call is not sent. */
     public void check(ByteCall call) throws TException {
         requirePasses(guards, call.asCheck(Destination.Check.GUARDS), "a guard");
@@ -156,46 +152,15 @@ public final class Pipeline {
     }
 
     public List<RuntimeStatus.Step> steps() {
-        List<RuntimeStatus.Step> steps = new ArrayList<>();
-        for (Link link : links) {
-            if (link.owner() != null) {
-                steps.add(new RuntimeStatus.Step(link.stage(), link.owner().name()));
-            }
-        }
-        return steps.stream().distinct().toList();
-    }
-
-    HeldLocks.Found heldLocks(ByteCall call) throws TException {
-        return locks.find(call, behindGuards);
-    }
-
-    boolean knowsAllLocks(ByteCall call) throws TException {
-        return locks.knowsAll(call);
+        return Stream.of(links)
+                .filter(link -> link.owner() != null)
+                .map(link -> new RuntimeStatus.Step(
+                        link.stage(), requireNonNull(link.owner()).name()))
+                .distinct()
+                .toList();
     }
 
     public Users users() {
         return users;
-    }
-
-    Link link(int index) {
-        return links[index];
-    }
-
-    Node node(int start) {
-        return nodes[start];
-    }
-
-    FanOut fanOut() {
-        return fanOut;
-    }
-
-    Backends backends() {
-        return backends;
-    }
-
-    /** Finds the endpoint of a routed call. */
-    @FunctionalInterface
-    public interface Backends {
-        Backend of(ByteCall call);
     }
 }

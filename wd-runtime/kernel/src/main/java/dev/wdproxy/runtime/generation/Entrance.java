@@ -67,43 +67,42 @@ public final class Entrance {
         });
     }
 
-    /** The client of an embedding program. What that keeps of the results is its own matter. */
+    /** The client of an embedding program. Results that the program keeps do not count against the memory budget. */
     public Iface embeddedClient(Caller caller) {
         Session session = new Session(caller, FrontDoor.EMBEDDER);
-        return IfaceAdapter.of((operation, arguments) -> enter(
-                operation,
-                arguments,
-                new Exchange(session, new Scratch(spill)),
-                (bytes, exchange) -> run(operation, bytes, exchange).value()));
+        return IfaceAdapter.of((operation, arguments) -> {
+            Exchange exchange = new Exchange(session, new Scratch(spill));
+            return enter(
+                    operation,
+                    arguments,
+                    exchange,
+                    bytes -> run(operation, bytes, exchange).value());
+        });
     }
 
     /** See {@link PluginContext#client}. */
     public Iface pluginClient(String plugin, Caller caller) {
         Session session = new Session(caller, FrontDoor.ofPlugin(plugin));
         Account results = spill.budget().newLastingAccount();
-        return IfaceAdapter.of((operation, arguments) ->
-                enter(operation, arguments, new Exchange(session, new Scratch(spill)), (bytes, exchange) -> {
-                    ByteReply reply = run(operation, bytes, exchange);
-                    // First, or decoding could wait for memory that this call itself holds.
-                    exchange.scratch().memory().close();
-                    results.belongsTo(exchange.caller().user().orElse(""));
-                    try {
-                        return reply.value(results);
-                    } finally {
-                        results.trim();
-                    }
-                }));
+        return IfaceAdapter.of((operation, arguments) -> {
+            Exchange exchange = new Exchange(session, new Scratch(spill));
+            return enter(operation, arguments, exchange, bytes -> {
+                ByteReply reply = run(operation, bytes, exchange);
+                results.belongsTo(exchange.caller().user().orElse(""));
+                return reply.finalValue(results);
+            });
+        });
     }
 
     /** See {@link PluginContext#check}. */
     public void check(String plugin, Caller caller, TBase<?, ?> arguments) throws TException {
         Operation operation = ByteCall.operationOf(arguments);
-        Exchange check = Exchange.forCheck(new Session(caller, FrontDoor.ofPlugin(plugin)), new Scratch(spill));
+        Exchange exchange = Exchange.forCheck(new Session(caller, FrontDoor.ofPlugin(plugin)), new Scratch(spill));
         enter(
                 operation,
                 arguments,
-                check,
-                (bytes, exchange) -> generations.with(generation -> {
+                exchange,
+                bytes -> generations.with(generation -> {
                     generation.pipeline().checkWholeCall(ByteCall.fromClient(operation, bytes, exchange));
                     return operation;
                 }));
@@ -124,7 +123,7 @@ public final class Entrance {
         try (Scratch scratch = exchange.scratch()) {
             String plugin = exchange.frontDoor().plugin().orElse(null);
             permits = plugin == null ? null : admit(plugin);
-            return step.run(Structs.encodeRequest(arguments, scratch), exchange);
+            return step.run(Structs.encodeRequest(arguments, scratch));
         } catch (TException | RuntimeException e) {
             throw Failures.forIface(operation, e, exchange);
         } finally {
@@ -149,6 +148,6 @@ public final class Entrance {
 
     private interface Step {
         @Nullable
-        Object run(Bytes arguments, Exchange exchange) throws TException;
+        Object run(Bytes arguments) throws TException;
     }
 }

@@ -67,8 +67,18 @@ public final class ByteReply implements Reply {
         return value(scratch.memory());
     }
 
-    /** The result, counted against this account while it is reachable. */
-    public @Nullable Object value(Account memory) throws TException {
+    /** Frees the call's memory, and decodes the result for a caller who keeps it afterwards, on a lasting account. */
+    public @Nullable Object finalValue(Account lasting) throws TException {
+        // First, or decoding could wait for memory that this call itself holds.
+        scratch.memory().close();
+        try {
+            return value(lasting);
+        } finally {
+            lasting.trim();
+        }
+    }
+
+    private @Nullable Object value(Account memory) throws TException {
         return operation.result().field(0) == null
                 ? null
                 : Structs.get(DecodedObjects.decode(bytes, operation.result(), memory), 0);

@@ -1,6 +1,5 @@
-package dev.wdproxy.runtime.chain;
+package dev.wdproxy.runtime.backend;
 
-import dev.wdproxy.runtime.backend.Backend;
 import dev.wdproxy.runtime.config.PluginHints;
 import dev.wdproxy.runtime.message.AssumedServer;
 import dev.wdproxy.runtime.message.ByteCall;
@@ -17,6 +16,7 @@ import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.Trait;
 import dev.wdproxy.support.call.VersionRetry;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.thrift.TException;
 
@@ -24,11 +24,11 @@ import org.apache.thrift.TException;
  * The last link, which sends the call. It holds back what the server would silently misread: a catalog, a partition
  * expression or an alter's condition that its version does not support.
  */
-record ServerCheck(Pipeline.Backends backends) implements Interceptor {
+public record ServerCheck(Function<ByteCall, Backend> backends) implements Interceptor {
     @Override
     public Reply intercept(Call routed, Chain chain) throws TException {
         ByteCall call = (ByteCall) routed;
-        Backend backend = backends.of(call);
+        Backend backend = backends.apply(call);
         boolean conditional = AlterCondition.of(call).isPresent();
         if (!conditional && !call.usesCatalogs() && call.expressionFormats().isEmpty()) {
             return backend.send(call);
@@ -50,7 +50,7 @@ record ServerCheck(Pipeline.Backends backends) implements Interceptor {
     }
 
     /** The server's cached abilities. Throws if the call assumes a different server. */
-    static Abilities abilities(Backend backend, ByteCall call) throws TException {
+    public static Abilities abilities(Backend backend, ByteCall call) throws TException {
         return assumed(backend.abilities(call), backend, call);
     }
 
