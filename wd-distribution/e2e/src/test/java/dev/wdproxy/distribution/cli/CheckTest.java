@@ -58,7 +58,8 @@ class CheckTest extends CommandTest {
 
         assertThat(check.status()).as("%s", check).isZero();
         assertThat(check.out())
-                .containsSubsequence("OBSERVE metrics", "ROUTE database-resolver", "GUARD access-control");
+                .containsSubsequence(
+                        "OBSERVE metrics", "ROUTE database-resolver", "ROUTED view-rewriter", "GUARD access-control");
         assertThat(a.acceptedConnections() + b.acceptedConnections()).isZero();
     }
 
