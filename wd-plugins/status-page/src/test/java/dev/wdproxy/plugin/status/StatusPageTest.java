@@ -63,6 +63,7 @@ class StatusPageTest {
                         "observe status-page",
                         "admit no plugin",
                         "route database-resolver",
+                        "routed no plugin",
                         "guard access-control",
                         "shape no plugin",
                         "connect database-resolver");
