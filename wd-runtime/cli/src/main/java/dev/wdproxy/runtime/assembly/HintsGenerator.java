@@ -129,7 +129,7 @@ public final class HintsGenerator {
                         ? watching(HiveSettings.class, settings, honoured)
                         : result;
             } catch (InvocationTargetException e) {
-                throw e.getCause();
+                throw requireNonNull(e.getCause());
             }
         });
     }

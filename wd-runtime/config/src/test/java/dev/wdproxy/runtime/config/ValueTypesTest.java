@@ -51,7 +51,7 @@ class ValueTypesTest {
             Locale locale,
             int count) {}
 
-    private record Nested(
+    record Nested(
             List<List<Integer>> rows,
             Set<TimeUnit> units,
             Map<String, List<URI>> mirrors,
@@ -61,13 +61,13 @@ class ValueTypesTest {
             @Default("b, a") Set<String> order,
             Optional<Nested> inner) {}
 
-    private record Limits(@Default("1") int max) {
+    record Limits(@Default("1") int max) {
         public List<String> getNoKey() {
             return List.of();
         }
     }
 
-    private record Login(String user, Secret password, int attempts) {
+    record Login(String user, Secret password, int attempts) {
         Login {
             if (attempts == 0) {
                 throw new IllegalStateException("a bug");
@@ -75,13 +75,14 @@ class ValueTypesTest {
         }
     }
 
-    private record OfClass(Optional<Class<?>> hook) {}
+    record OfClass(Optional<Class<?>> hook) {}
 
-    private record OfClasses(Map<String, List<Class<?>>> hook) {}
+    record OfClasses(Map<String, List<Class<?>>> hook) {}
 
-    private record ByClass(Map<Class<?>, String> hook) {}
+    record ByClass(Map<Class<?>, String> hook) {}
 
-    private record OfArray(Class<?>[] hook) {}
+    @SuppressWarnings("ArrayRecordComponent") // It is refused.
+    record OfArray(Class<?>[] hook) {}
 
     @Test
     void everydayTypesAreRead() throws Exception {
@@ -176,6 +177,14 @@ class ValueTypesTest {
         for (Runnable change : List.<Runnable>of(read.rows()::clear, read.units()::clear, read.limits()::clear)) {
             assertThatThrownBy(change::run).isInstanceOf(UnsupportedOperationException.class);
         }
+    }
+
+    @Test
+    void aRawListOrMapHoldsText() {
+        Section root = new Configuration(Sources.of(Source.of("f.yml", "a: [007, no]\nb: {c.d: 1}"))).root();
+
+        assertThat((Object) root.get("a", List.class).orElseThrow()).isEqualTo(List.of("007", "no"));
+        assertThat((Object) root.get("b", Map.class).orElseThrow()).isEqualTo(Map.of("c.d", "1"));
     }
 
     @Test
