@@ -22,10 +22,10 @@ final class ActivityCheck {
                         .filter(effect -> !effect.isNone())
                         .map(effect -> "acts on " + effect.request())
                         .findFirst()
-                        .or(() -> rig.watch.dialled()
+                        .or(() -> rig.recorder.dialled()
                                 ? Optional.of("opens the metastore's connections")
                                 : Optional.empty());
-        if (act.isEmpty() && rig.watch.serves() && !rig.watch.intercepts()) {
+        if (act.isEmpty() && rig.recorder.serves() && !rig.recorder.intercepts()) {
             return;
         }
         if (!contract.onlyObserves() && act.isEmpty()) {
@@ -34,7 +34,7 @@ final class ActivityCheck {
                     + " with configuration(), metastoreKeys() or prepare(), or override onlyObserves()");
         } else if (contract.onlyObserves() && act.isPresent()) {
             findings.add("is said to only observe, but " + act.get());
-        } else if (contract.onlyObserves() && !rig.watch.intercepts()) {
+        } else if (contract.onlyObserves() && !rig.recorder.intercepts()) {
             findings.add("is said to observe, but registers no interceptor under this configuration");
         }
     }

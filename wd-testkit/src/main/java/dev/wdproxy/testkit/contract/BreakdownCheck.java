@@ -18,7 +18,7 @@ import org.apache.thrift.TFieldRequirementType;
 import org.apache.thrift.meta_data.FieldMetaData;
 import org.jspecify.annotations.Nullable;
 
-/** No call makes the plugin throw what it did not mean to. Thrift lets either side leave out nearly anything. */
+/** No call makes the plugin throw by accident. Thrift lets either side leave out nearly anything. */
 final class BreakdownCheck {
     private final Rig rig;
     private final Client client;
@@ -49,9 +49,9 @@ final class BreakdownCheck {
                 attempt(request.with(all.keeping(id -> id != absent)), " without its argument " + all.nameOf(absent));
             }
             attempt(request.with(all.keeping(id -> false)), " without arguments");
-            attempt(request.with(hollow(all)), " when its structs hold only names and required fields");
+            attempt(request.with(minimal(all)), " when its structs hold only names and required fields");
         }
-        rig.answer(BreakdownCheck::hollow);
+        rig.answer(BreakdownCheck::minimal);
         requests.forEach(request -> attempt(request, " when the reply holds only names and required fields"));
         rig.answer(result -> result.keeping(id -> false));
         requests.forEach(request -> attempt(request, " when the metastore returns null"));
@@ -79,7 +79,7 @@ final class BreakdownCheck {
         }
     }
 
-    private static Struct hollow(Struct message) {
+    private static Struct minimal(Struct message) {
         return message.mapFields(field -> field.map(
                 value -> value instanceof Struct struct ? struct.keeping(id -> isNeeded(struct, id)) : value));
     }

@@ -20,7 +20,7 @@ import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 
-/** One connection, with one call at a time. The probes tell it what becomes of that call inside the chain. */
+/** One connection, with one call at a time. The probes report to it what happens to that call in the chain. */
 final class Client {
     /** A plugin may admit one call at a time. It is then tried with fewer calls in flight, and never failed for it. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -81,7 +81,7 @@ final class Client {
         failure = thrown;
     }
 
-    /** Where the probes stand. */
+    /** The positions of the probes. */
     enum End {
         AHEAD_OF_PLUGINS,
         BEHIND_PLUGINS

@@ -25,7 +25,7 @@ final class CloseCheck {
                 rig.proxy.stop();
                 return rig;
             });
-            rig.watch.closeFailures().forEach(rest::add);
+            rig.recorder.closeFailures().forEach(rest::add);
             // The runtime only logs what a service throws.
             rig.proxy.log().stream()
                     .map(SERVICE_FAILURE::matcher)

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds calls made in some special way against the same calls made plainly. Any thread may add to it. */
+/** Compares calls made under some special condition with the same calls made plainly. Any thread may add to it. */
 final class Comparison {
     private static final Pattern KEY = Pattern.compile("\\[.*?]");
 
@@ -23,7 +23,7 @@ final class Comparison {
     private final List<Suspect> suspects = new CopyOnWriteArrayList<>();
     private final UnaryOperator<String> normal;
 
-    /** Makes the plain calls. Values and paths are compared in their normal form. */
+    /** Makes the plain calls. Values and paths are normalised before they are compared. */
     Comparison(Client client, List<Request> requests, UnaryOperator<String> normal) {
         this.normal = normal;
         requests.forEach(request -> plain.put(request, client.call(request)));
@@ -33,14 +33,14 @@ final class Comparison {
         return requireNonNull(plain.get(request));
     }
 
-    /** Notes what came of a call that should have ended as the plain one did. */
+    /** Records the result of a call that should match the plain one. */
     void expect(Request request, Observation seen, String circumstance) {
         if (!seen.isSameAs(plain(request))) {
             suspects.add(new Suspect(request, seen, circumstance));
         }
     }
 
-    /** Makes the plain calls again, so that what changes by itself, such as a time stamp, is not reported. */
+    /** Reports the differences. It repeats the plain calls first, to ignore values such as time stamps. */
     void report(Client client, Findings findings) {
         for (Suspect suspect : suspects) {
             Observation before = plain(suspect.request());

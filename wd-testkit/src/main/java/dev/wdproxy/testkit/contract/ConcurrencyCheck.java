@@ -28,7 +28,7 @@ final class ConcurrencyCheck {
         }
     }
 
-    /** Has two calls of each method inside the plugin at once, which finds a call's state in a field every time. */
+    /** Holds two calls of each method in the plugin at once, which reliably finds per-call state kept in a field. */
     private static void interleave(Rig rig, List<Request> pairs, Comparison comparison) throws Exception {
         Client one = rig.client();
         Client other = rig.client();

@@ -56,7 +56,7 @@ record Effect(Observation with, Observation without) {
         return texts.isEmpty();
     }
 
-    /** For each struct in the call, how far the metastore got it changed. */
+    /** For each type of struct in the call, how many were changed when they reached the metastore. */
     Map<String, Extent> changesToCall() {
         Map<String, Extent> changes = new LinkedHashMap<>();
         with.forwarded()
@@ -72,7 +72,7 @@ record Effect(Observation with, Observation without) {
         return changes;
     }
 
-    /** For each struct in the reply, and for the names in it, how far the client got it changed. */
+    /** For each type of struct or name in the reply, how many were changed when they reached the client. */
     Map<String, Extent> changesToReply() {
         Map<String, Extent> changes = new LinkedHashMap<>();
         if (with.failure() == null) {

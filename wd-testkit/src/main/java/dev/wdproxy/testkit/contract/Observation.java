@@ -15,11 +15,11 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that came of one call.
+ * The observed result of one call.
  *
  * @param failure what the chain threw; null if it answered
  * @param reply what the client got; empty if that was an error
- * @param arrivals what came out of the far end of the chain, side calls included
+ * @param arrivals the calls that reached the end of the chain, including side calls
  */
 record Observation(Request request, @Nullable TException failure, Struct reply, List<Arrival> arrivals) {
     /** The call itself as it came out of the chain, in whichever variant. */
@@ -42,7 +42,7 @@ record Observation(Request request, @Nullable TException failure, Struct reply, 
         };
     }
 
-    /** Every value that can be compared, by where it is. */
+    /** Every comparable value, by its path. */
     Map<String, String> facts() {
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("the outcome", outcome());
@@ -59,7 +59,7 @@ record Observation(Request request, @Nullable TException failure, Struct reply, 
 
     private static void addScalars(String root, Struct struct, Map<String, String> facts) {
         struct.walk(root, (path, value) -> {
-            // To name the default catalog is to name none.
+            // Naming the default catalog is the same as naming none.
             if (value instanceof Scalar scalar
                     && !(scalar.role() == Role.CATALOG && scalar.bytes().equals(Target.DEFAULT_CATALOG))) {
                 facts.put(path, "'" + scalar + "'");
@@ -67,7 +67,7 @@ record Observation(Request request, @Nullable TException failure, Struct reply, 
         });
     }
 
-    /** Whether nothing at all sets the two apart. */
+    /** True if the outcome, the reply and the forwarded call are all equal. */
     boolean isSameAs(Observation other) {
         return outcome().equals(other.outcome())
                 && reply.equals(other.reply)

@@ -46,12 +46,12 @@ final class Probes {
     List<Plugin> around(List<Plugin> plugins, Alias alias) {
         Set<String> names = plugins.stream().map(Plugin::name).collect(Collectors.toSet());
         List<Plugin> all = new ArrayList<>(plugins);
-        all.add(new Placed("contract-front", names, Set.of(), context -> {
+        all.add(new InlinePlugin("contract-front", names, Set.of(), context -> {
             // A plugin's HTTP handlers do not start without some way to authenticate.
             context.addAuthenticator(credentials -> Optional.empty());
             context.intercept(Stage.OBSERVE, this::enter);
         }));
-        all.add(new Placed("contract-back", Set.of(), names, context -> {
+        all.add(new InlinePlugin("contract-back", Set.of(), names, context -> {
             context.actAsWritePolicy();
             context.addNaming(context.metastores().get(0), alias);
             context.intercept(Stage.CONNECT, this::leave);

@@ -27,11 +27,11 @@ final class ReloadCheck {
         try (Rig rig = Rig.of(contract, traffic).install()) {
             Client client = rig.client();
             comparison = new Comparison(client, requests, text -> text);
-            List<Request> telling = mostTelling(
+            List<Request> revealing = mostRevealing(
                     Effect.of(requests.stream().map(comparison::plain).toList(), untouched));
             try {
                 for (End end : End.values()) {
-                    reloadUnder(telling, end, rig, comparison);
+                    reloadUnder(revealing, end, rig, comparison);
                 }
             } catch (ConfigurationException e) {
                 findings.add("cannot be configured a second time: " + String.join("; ", e.problems()), e);
@@ -44,8 +44,8 @@ final class ReloadCheck {
         }
     }
 
-    /** One call an action, and first those that the plugin changes, and then those that it refuses. */
-    private static List<Request> mostTelling(List<Effect> effects) {
+    /** One call for each action: first those that the plugin changes, then those that it refuses. */
+    private static List<Request> mostRevealing(List<Effect> effects) {
         Set<Action> seen = EnumSet.noneOf(Action.class);
         return effects.stream()
                 .sorted(Comparator.comparing(Effect::isNone).thenComparing(Effect::isRefusal))

@@ -19,7 +19,7 @@ final class Rig implements AutoCloseable {
 
     final ProxyExtension proxy = new ProxyExtension();
     final Probes probes = new Probes();
-    final Watch watch = new Watch();
+    final ContextRecorder recorder = new ContextRecorder();
     final List<SampleMetastore> metastores = List.of(
             proxy.closeLater(new SampleMetastore(Traffic.BYSTANDER)),
             proxy.closeLater(new SampleMetastore(Traffic.BYSTANDER)));
@@ -33,7 +33,7 @@ final class Rig implements AutoCloseable {
         answer(result -> result);
     }
 
-    /** With the plugin, configured as its author says. */
+    /** Creates a rig with the author's configuration. */
     static Rig of(PluginContract contract, Traffic traffic) {
         Rig rig = new Rig(contract, traffic);
         rig.proxy
@@ -47,7 +47,7 @@ final class Rig implements AutoCloseable {
 
     /** Installs the plugin and its companions. */
     Rig install() {
-        return install(watch.over(contract.plugin()));
+        return install(recorder.wrap(contract.plugin()));
     }
 
     private Rig install(Plugin subject) {
@@ -57,9 +57,9 @@ final class Rig implements AutoCloseable {
         return this;
     }
 
-    /** The same chain, in which the plugin reads its keys and does nothing else: what it is measured against. */
+    /** Installs the baseline for comparisons: the same chain, in which the plugin only reads its keys. */
     Rig installMuted() {
-        return install(Watch.muted(contract.plugin()));
+        return install(ContextRecorder.muted(contract.plugin()));
     }
 
     /** From now on, the metastores change their results in this way. */

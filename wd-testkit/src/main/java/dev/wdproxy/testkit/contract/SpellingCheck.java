@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.thrift.TException;
 
-/** However a client writes a name, the same happens. */
+/** A call has the same result however the client spells a name. */
 final class SpellingCheck {
     private static final String MARKER = "@hive#";
     private static final Set<Role> NAMES =

@@ -30,25 +30,25 @@ final class VariantCheck {
                 contract,
                 traffic,
                 traffic.requests().stream().map(VariantCheck::askingForAll).toList())) {
-            // What the rest of the chain stops anyway says nothing of this plugin.
+            // A call that the rest of the chain refuses anyway says nothing about this plugin.
             if (effect.without().forwarded().isPresent()) {
                 Request request = effect.request();
                 groups.computeIfAbsent(List.of(request.operation().action(), request.names()), key -> new ArrayList<>())
                         .add(effect);
             }
         }
-        Map<Action, String> excused = contract.variantsThatDiffer();
+        Map<Action, String> allowed = contract.variantsThatDiffer();
         Set<Action> differing = EnumSet.noneOf(Action.class);
         for (List<Effect> variants : groups.values()) {
             Action action = variants.get(0).request().operation().action();
             for (String difference : differences(variants)) {
                 differing.add(action);
-                if (!excused.containsKey(action)) {
+                if (!allowed.containsKey(action)) {
                     findings.add(difference + " (" + action + ")");
                 }
             }
         }
-        new TreeMap<>(excused).forEach((action, reason) -> {
+        new TreeMap<>(allowed).forEach((action, reason) -> {
             if (!differing.contains(action)) {
                 findings.add("treats the variants of " + action + " alike; take it out of variantsThatDiffer()");
             } else if (reason.isBlank()) {

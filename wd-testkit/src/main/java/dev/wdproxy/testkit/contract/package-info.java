@@ -1,4 +1,4 @@
-/** What every plugin must do, as tests to inherit. Start at {@link dev.wdproxy.testkit.contract.PluginContract}. */
+/** Tests that every plugin should pass. Start at {@link dev.wdproxy.testkit.contract.PluginContract}. */
 @NullMarked
 package dev.wdproxy.testkit.contract;
 

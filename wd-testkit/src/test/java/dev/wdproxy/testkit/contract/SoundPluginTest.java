@@ -22,7 +22,7 @@ class SoundPluginTest extends PluginContract {
 
     @Override
     protected Plugin plugin() {
-        return new Placed("write-freeze", Set.of(), Set.of(), context -> {
+        return new InlinePlugin("write-freeze", Set.of(), Set.of(), context -> {
             Config config = context.config("write-freeze", Config.class).orElseThrow();
             context.intercept(Stage.GUARD, (call, chain) -> {
                 if (call.targets().stream()

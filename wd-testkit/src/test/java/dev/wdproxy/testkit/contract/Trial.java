@@ -52,7 +52,7 @@ abstract class Trial extends PluginContract {
 
     @Override
     protected Plugin plugin() {
-        return new Placed("faulty", Set.of(), Set.of(), instances.get());
+        return new InlinePlugin("faulty", Set.of(), Set.of(), instances.get());
     }
 
     @Override

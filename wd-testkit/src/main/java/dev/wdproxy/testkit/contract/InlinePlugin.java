@@ -5,8 +5,8 @@ import dev.wdproxy.spi.PluginContext;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A plugin, given as its place in the order and its body. */
-record Placed(String name, Set<String> runsBefore, Set<String> runsAfter, Consumer<PluginContext> body)
+/** A plugin made of a name, its ordering constraints and a configure function. */
+record InlinePlugin(String name, Set<String> runsBefore, Set<String> runsAfter, Consumer<PluginContext> body)
         implements Plugin {
     @Override
     public void configure(PluginContext context) {

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps a plugin's context, to record what the plugin does that no call or reply shows. */
-final class Watch {
+final class ContextRecorder {
     /** The methods of the context with which a plugin does work that is not intercepting calls. */
     private static final Set<String> SERVING = Set.of("service", "httpPort", "serve", "addAuthenticator", "addCommand");
 
@@ -51,7 +51,7 @@ final class Watch {
         return List.copyOf(closeFailures);
     }
 
-    Plugin over(Plugin plugin) {
+    Plugin wrap(Plugin plugin) {
         return withContext(plugin, (context, method, arguments) -> {
             int last = arguments.length - 1;
             if (method.getReturnType() == void.class || isService(method)) {
@@ -62,7 +62,7 @@ final class Watch {
             } else if (SERVING.contains(method.getName())) {
                 serves = true;
             } else if (last >= 0 && arguments[last] instanceof Dialer dialer) {
-                arguments[last] = over(dialer);
+                arguments[last] = wrap(dialer);
             } else if (isCloseHook(method)) {
                 arguments[0] = noting((AutoCloseable) arguments[0]);
             }
@@ -83,7 +83,7 @@ final class Watch {
     }
 
     private static Plugin withContext(Plugin plugin, Handler handler) {
-        return new Placed(plugin.name(), plugin.runsBefore(), plugin.runsAfter(), context -> {
+        return new InlinePlugin(plugin.name(), plugin.runsBefore(), plugin.runsAfter(), context -> {
             InvocationHandler forwarding = (self, method, arguments) -> {
                 try {
                     return handler.invoke(context, method, arguments == null ? new Object[0] : arguments);
@@ -115,7 +115,7 @@ final class Watch {
         };
     }
 
-    private Dialer over(Dialer dialer) {
+    private Dialer wrap(Dialer dialer) {
         return (address, timeout) -> {
             dialled = true;
             return dialer.dial(address, timeout);
