@@ -23,8 +23,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Or javac runs the processor in log4j-core, and fails on the Hadoop annotations that Hive's classes name. -->
     <maven.compiler.proc>none</maven.compiler.proc>
-    <!-- The modules that plugin authors compile against set this to false. -->
+    <!-- The modules that plugin authors compile against turn both on. javac then rejects what javadoc would. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <javac.doclint>none</javac.doclint>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.wdproxy</errorprone>
@@ -429,6 +430,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR</arg>
+                    <arg>-Xdoclint:${javac.doclint}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

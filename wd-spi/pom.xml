@@ -14,6 +14,7 @@
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <javac.doclint>all,-missing</javac.doclint>
     <!-- The released interfaces that only the runtime implements. No other type may gain an abstract method. -->
     <spi.runtime-interfaces>dev.wdproxy.spi.Call,dev.wdproxy.spi.Chain,dev.wdproxy.spi.Message,dev.wdproxy.spi.Metastore,dev.wdproxy.spi.PluginContext,dev.wdproxy.spi.RawStruct,dev.wdproxy.spi.Reply,dev.wdproxy.spi.Snapshot,dev.wdproxy.spi.config.HiveSettings,dev.wdproxy.spi.config.Settings,dev.wdproxy.spi.connect.Endpoint,dev.wdproxy.spi.metrics.Counter,dev.wdproxy.spi.metrics.RuntimeStatus</spi.runtime-interfaces>
   </properties>
@@ -100,28 +101,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>checks</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <compilerArgs combine.children="append">
-                <!-- What javadoc would reject fails the build. -->
-                <arg>-Xdoclint:all,-missing</arg>
-              </compilerArgs>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -16,6 +16,7 @@
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <javac.doclint>all,-missing</javac.doclint>
   </properties>
 
   <dependencies>

@@ -22,7 +22,7 @@ class ReleasedApiTest {
     /** The file has each class's name, followed by its members on indented lines. */
     @TestFactory
     Stream<DynamicTest> everyReleasedMemberIsUnchanged() throws Exception {
-        return Stream.of(Files.readString(API).split("\n(?=\\S)")).map(section -> {
+        return Stream.of(Files.readString(API).split("\n(?=\\S)", -1)).map(section -> {
             List<String> lines = section.lines().map(String::strip).toList();
             return DynamicTest.dynamicTest(
                     lines.get(0),
