@@ -10,13 +10,15 @@ import org.apache.thrift.TException;
 
 /** The end of the chain for one endpoint of a metastore. */
 public interface Backend extends Endpoint, AutoCloseable {
-    /** Sends a call as it is, unless it was made for another kind of server than the one that it would reach. */
+    /** Sends a call unchanged. Fails if the call assumes another kind of server than the one that it would reach. */
     Reply send(ByteCall call) throws TException;
 
-    /** What its servers can do, which a call that has no connection yet may need. */
+    /**
+     * The abilities of this endpoint's servers, cached if possible: a call may need them before it has a connection.
+     */
     Abilities abilities(ByteCall call) throws TException;
 
-    /** What a server that answers now can do. */
+    /** The abilities of a server that is reachable now. Unlike {@link #abilities}, this takes a connection. */
     Abilities askAbilities(ByteCall call) throws TException;
 
     default HiveVersion version(ByteCall call) throws TException {
@@ -25,10 +27,10 @@ public interface Backend extends Endpoint, AutoCloseable {
 
     RuntimeStatus.Pool status();
 
-    /** Its generation has started, so its limits replace those of the one before. */
-    void prevail();
+    /** Applies this backend's pool limits in place of the previous generation's. Called once its generation starts. */
+    void applyLimits();
 
-    /** Housekeeping, several times a second. It does not block. */
+    /** Does housekeeping, such as closing idle connections. Called several times a second, and must not block. */
     default void sweep() {}
 
     @Override

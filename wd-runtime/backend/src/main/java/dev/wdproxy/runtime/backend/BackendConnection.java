@@ -22,17 +22,17 @@ import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 
-/** One connection to a metastore's server, used by one call at a time. Answers come in the order of what was sent. */
+/** One connection to a metastore server, used by one call at a time. Replies come in the order of the requests. */
 final class BackendConnection {
-    /** The watchdog must not get ahead of a read that gives up by itself. */
+    /** Delays the watchdog, so that it does not close the socket before a timed read has timed out by itself. */
     private static final long GRACE_NANOS = Duration.ofSeconds(5).toNanos();
 
     final MetastoreUris.Address address;
     final Session.Identity identity;
     final KnownServers servers;
 
-    /** What the server has said of itself, until it is identified. */
-    final Map<Question, Question.Answer> heard = new HashMap<>();
+    /** The results of handshake calls, cached until the server is identified. */
+    final Map<HandshakeCall, HandshakeCall.Result> handshakeResults = new HashMap<>();
 
     private final Sockets sockets;
     private final ThriftStream stream;
@@ -40,22 +40,23 @@ final class BackendConnection {
     private final Consumer<BackendConnection> onClose;
     private int sent;
     private int answered;
-    private boolean inStep = true;
+    private boolean inSync = true;
     private boolean retired;
     private volatile boolean abandoned;
 
-    /** Since when an answer has been awaited; never, if none is. */
+    /** When wd began to wait for a reply, or {@link Watchdog#NEVER} if it is not waiting. */
     volatile long waitingSince = Watchdog.NEVER;
 
-    /** When it last finished a call. */
-    volatile long answeredAt = Watchdog.now();
+    /** When this connection last finished a call. */
+    volatile long lastUsedAt = Watchdog.now();
 
-    /** The id of the thread that last gave it back to the pool; 0 while it is new. */
+    /** The id of the thread that last returned this connection to the pool; 0 for a new connection. */
     long lastThread;
 
+    /** True if the current call is safe to retry. */
     volatile boolean resendable;
 
-    /** Null until a call needs to know. */
+    /** The server at the other end. Null until a call needs its abilities. */
     KnownServers.@Nullable Server server;
 
     BackendConnection(
@@ -63,7 +64,7 @@ final class BackendConnection {
             Session.Identity identity,
             KnownServers servers,
             Sockets sockets,
-            Dialer.Connection top,
+            Dialer.Connection streams,
             Watchdog watchdog,
             Consumer<BackendConnection> onClose) {
         this.address = address;
@@ -71,18 +72,22 @@ final class BackendConnection {
         this.servers = servers;
         this.sockets = sockets;
         this.onClose = onClose;
-        stream = new ThriftStream(top.input(), top.output(), servers.terms.dialect());
+        stream = new ThriftStream(streams.input(), streams.output(), servers.settings.dialect());
         watch = watchdog.watch(sockets::close);
     }
 
-    /** @param more whether another call follows at once, with which this one may share a packet */
+    /**
+     * Sends a request without waiting for the reply.
+     *
+     * @param more true if another request follows at once, so that the two can share a packet
+     */
     void send(String method, Bytes arguments, boolean more, long deadline, Scratch scratch) throws TException {
         waitingSince = Watchdog.now();
         watch.until(deadline);
         try {
             stream.append(new TMessage(method, TMessageType.CALL, ++sent), arguments, scratch);
-            // Layers are promised a flush for each call.
-            if (!more || !servers.terms.layers().layers().isEmpty()) {
+            // The SPI promises layers a flush after each call.
+            if (!more || !servers.settings.layers().layers().isEmpty()) {
                 stream.flush();
             }
         } catch (TTransportException e) {
@@ -91,39 +96,40 @@ final class BackendConnection {
     }
 
     /**
-     * Reads the whole result struct of the oldest call that is unanswered.
+     * Reads the whole result struct of the oldest unanswered call.
      *
-     * @param lingers whether it is left {@linkplain #isAbandoned open} at the deadline, which costs some system calls
-     * @throws Broken if no answer came, whether or not the server got the call
-     * @throws TApplicationException the server's own
+     * @param keepOpenOnTimeout true to leave the socket {@linkplain #isAbandoned open} at the deadline, which costs
+     *     extra system calls
+     * @throws FailedException if no reply came, whether or not the server got the call
+     * @throws TApplicationException if the server replied with one
      */
-    Bytes receive(String method, long deadline, boolean lingers, Scratch scratch) throws TException {
-        boolean timed = lingers && sockets.areWatchable();
-        watch.until(timed ? deadline + GRACE_NANOS : deadline);
-        sockets.readUntil(timed ? deadline : Watchdog.NEVER);
+    Bytes receive(String method, long deadline, boolean keepOpenOnTimeout, Scratch scratch) throws TException {
+        boolean timedRead = keepOpenOnTimeout && sockets.areWatchable();
+        watch.until(timedRead ? deadline + GRACE_NANOS : deadline);
+        sockets.setReadDeadline(timedRead ? deadline : Watchdog.NEVER);
         try {
             TMessage header = stream.readHeader();
             if (header.seqid != answered + 1 || !header.name.equals(method)) {
-                throw new Broken("it answered another call", false, null);
+                throw new FailedException("it answered another call", false, null);
             }
             Bytes body = readAnswer(scratch);
             answered++;
-            inStep = header.type != TMessageType.EXCEPTION;
-            if (!inStep) {
+            inSync = header.type != TMessageType.EXCEPTION;
+            if (!inSync) {
                 TApplicationException failure = TApplicationException.readFrom(Transports.binaryReader(body));
-                // After any other, the server may have left part of the call unread, or be about to close.
-                inStep = failure.getType() == TApplicationException.UNKNOWN_METHOD;
+                // After any other error, the server may have left part of the call unread, or be about to close.
+                inSync = failure.getType() == TApplicationException.UNKNOWN_METHOD;
                 throw failure;
             }
             return body;
         } catch (TTransportException e) {
-            abandoned = sockets.hasReadGivenUp();
+            abandoned = sockets.hasReadTimedOut();
             throw failure(e);
         } catch (TProtocolException e) {
-            throw new Broken("its answer is unreadable: " + e.getMessage(), false, e);
+            throw new FailedException("its answer is unreadable: " + e.getMessage(), false, e);
         } finally {
             watch.pause();
-            sockets.readUntil(Watchdog.NEVER);
+            sockets.setReadDeadline(Watchdog.NEVER);
             stream.rest();
             if (!isWaiting()) {
                 waitingSince = Watchdog.NEVER;
@@ -133,10 +139,11 @@ final class BackendConnection {
 
     private TException failure(TTransportException e) {
         if (e.getCause() instanceof MetastoreLayer.RefusedException) {
-            return new TurnedAway(String.valueOf(e.getMessage()));
+            return new RejectedException(String.valueOf(e.getMessage()));
         }
-        boolean late = watch.hasExpired() || isAbandoned();
-        return new Broken(late ? "it did not answer in time" : String.valueOf(e.getMessage()), late, e);
+        boolean timedOut = watch.hasExpired() || isAbandoned();
+        return new FailedException(
+                timedOut ? "it did not answer in time" : String.valueOf(e.getMessage()), timedOut, e);
     }
 
     private Bytes readAnswer(Scratch scratch) throws TException {
@@ -149,39 +156,41 @@ final class BackendConnection {
 
     void identifiedAs(KnownServers.Server known) {
         server = known;
-        heard.clear();
+        handshakeResults.clear();
     }
 
-    /** Whether a call has been sent whose answer is unread. */
+    /** True if a call has been sent whose reply has not been read. */
     boolean isWaiting() {
         return sent != answered;
     }
 
-    /** Without asking the server. False in doubt. */
+    /** Checks the sockets without sending anything to the server. False if their state is unknown. */
     boolean isKnownOpen() {
         return sockets.areKnownOpen();
     }
 
-    /** Whether wd has stopped waiting for an answer, and has left the socket open to see when the server is done. */
+    /** True if a call timed out and wd left the socket open, to see when the server finishes that call. */
     boolean isAbandoned() {
         return abandoned;
     }
 
-    boolean hasNews() {
-        return sockets.haveNews();
+    boolean hasInputOrClosed() {
+        return sockets.haveInputOrClosed();
     }
 
-    /** Keeps it from going back to the pool. */
+    /** Prevents this connection from returning to the pool. */
     void retire() {
         retired = true;
     }
 
     boolean isReusable() {
-        return inStep && !retired && !isWaiting() && !watch.hasExpired();
+        return inSync && !retired && !isWaiting() && !watch.hasExpired();
     }
 
-    /** Makes the call in flight fail as on a broken connection, if it can be sent again or nobody waits for it. */
-    boolean abortIfHarmless() {
+    /**
+     * Closes the sockets if the running call can be retried or is abandoned, so that it fails like a broken connection.
+     */
+    boolean abortIfRetryableOrAbandoned() {
         boolean aborts = (resendable || isAbandoned()) && waitingSince != Watchdog.NEVER;
         if (aborts) {
             sockets.close();
@@ -195,18 +204,18 @@ final class BackendConnection {
         sockets.close();
     }
 
-    /** The server is there, but would not run the call. */
-    static final class TurnedAway extends ProxyException {
-        TurnedAway(String reason) {
+    /** The server is reachable, but a layer reports that it refused the call. */
+    static final class RejectedException extends ProxyException {
+        RejectedException(String reason) {
             super(reason);
         }
     }
 
-    /** The connection failed. */
-    static final class Broken extends TException {
+    /** The connection broke, timed out or returned an unusable reply. */
+    static final class FailedException extends TException {
         final boolean timedOut;
 
-        Broken(String reason, boolean timedOut, @Nullable Throwable cause) {
+        FailedException(String reason, boolean timedOut, @Nullable Throwable cause) {
             super(reason, cause);
             this.timedOut = timedOut;
         }

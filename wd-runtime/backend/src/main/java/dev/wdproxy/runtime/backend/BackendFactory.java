@@ -22,7 +22,7 @@ public final class BackendFactory {
         pools = new Pools(workers);
     }
 
-    /** A factory whose backends share no connection with this one's. */
+    /** Returns a factory whose backends share no connection with this factory's. */
     public BackendFactory withOwnPools() {
         return new BackendFactory(watchdog, spill, workers);
     }

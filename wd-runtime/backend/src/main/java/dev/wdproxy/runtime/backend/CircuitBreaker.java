@@ -6,12 +6,12 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 
 /**
- * Spares calls the wait for an endpoint that keeps failing slowly. One that refuses at once needs no breaker, and so is
- * used again the moment it is back. While the breaker is open, only a background probe tries to connect.
+ * Makes calls fail fast while an endpoint keeps failing slowly. An endpoint that refuses connections at once opens no
+ * breaker, and so is used again as soon as it is back. While the breaker is open, only a background probe connects.
  */
 final class CircuitBreaker {
     private static final int SLOW_FAILURES_TO_OPEN = 2;
-    private static final Duration PROBE_PAUSE = Duration.ofMillis(200);
+    private static final Duration PROBE_INTERVAL = Duration.ofMillis(200);
 
     private final long slowNanos;
     private final Executor background;
@@ -35,7 +35,7 @@ final class CircuitBreaker {
         open = false;
     }
 
-    /** No server could be reached, and the slowest took this long to fail. */
+    /** Records that no server could be reached. {@code tookNanos} is how long the slowest attempt took. */
     synchronized void failed(long tookNanos) {
         slowFailures = tookNanos >= slowNanos ? slowFailures + 1 : 0;
         if (slowFailures >= SLOW_FAILURES_TO_OPEN) {
@@ -49,7 +49,7 @@ final class CircuitBreaker {
             try {
                 background.execute(this::probeUntilClosed);
             } catch (RejectedExecutionException noThread) {
-                // Without a probe it would never close. The next slow failure tries again.
+                // Without a probe the breaker would never close. The next slow failure opens it again.
                 open = false;
             }
         }
@@ -58,12 +58,12 @@ final class CircuitBreaker {
     private void probeUntilClosed() {
         try {
             while (open && !stopped && !probe.getAsBoolean()) {
-                Thread.sleep(PROBE_PAUSE.toMillis());
+                Thread.sleep(PROBE_INTERVAL.toMillis());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            // Also if the probe broke down: nothing else would ever close it.
+            // Close the breaker even if the probe threw: nothing else would close it.
             connected();
         }
     }

@@ -20,74 +20,74 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The connections to one endpoint, and the cap on them. It outlasts reloads, and opens none itself. */
+/** Holds and limits the connections to one endpoint. The pool survives reloads; its callers open the connections. */
 final class ConnectionPool {
     /**
-     * Until what age a call that wd has given up counts as running, if its server says nothing more. It is Hive's default
-     * timeout, so that ordinary calls are spared the system calls that keep a socket open past its deadline.
+     * How long after it was sent an abandoned call still counts as running, if its server stays silent. This equals
+     * Hive's default timeout, so ordinary calls avoid the system calls that keep a socket open past its deadline.
      */
     static final long LONGEST_CALL_NANOS = Duration.ofMinutes(10).toNanos();
 
-    /** Those that are open, whatever they do. */
+    /** All open connections: busy, idle or abandoned. */
     final Set<BackendConnection> connections = ConcurrentHashMap.newKeySet();
 
     private final Pools pools;
     private final String endpoint;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Places places;
+    private final FairLimiter limiter;
     private final IdleConnections idle = new IdleConnections();
     private final List<Lease> abandoned = new ArrayList<>();
 
-    /** The one whose limits hold comes last. */
-    private final List<Membership> members = new CopyOnWriteArrayList<>();
+    /** The backends that use this pool. The limits of the last one apply. */
+    private final List<PoolHandle> handles = new CopyOnWriteArrayList<>();
 
-    /** The idle connections, and one for each lease. */
+    /** The number of idle connections plus the number of leases. */
     private int open;
 
     ConnectionPool(Pools pools, String endpoint, int capacity) {
         this.pools = pools;
         this.endpoint = endpoint;
-        places = new Places(lock, capacity);
+        limiter = new FairLimiter(lock, capacity);
     }
 
     boolean serves(String metastore, String name, List<?> addresses) {
         return endpoint.equals(name)
-                && members.stream()
-                        .anyMatch(member -> member.metastore.name().equals(metastore)
-                                && !Collections.disjoint(member.addresses, addresses));
+                && handles.stream()
+                        .anyMatch(handle -> handle.metastore.name().equals(metastore)
+                                && !Collections.disjoint(handle.addresses, addresses));
     }
 
-    /** It changes no limit yet: the new generation may still fail to start. */
-    Membership join(MetastoreEntry metastore, List<?> addresses, @Nullable Terms terms) {
-        KnownServers servers = terms == null ? null : new KnownServers(terms);
-        for (Membership other : members) {
-            if (terms != null && other.servers != null && other.servers.terms.areSameAs(terms)) {
+    /** Registers a backend. Its limits do not apply yet, because its generation may still fail to start. */
+    PoolHandle join(MetastoreEntry metastore, List<?> addresses, @Nullable ConnectionSettings settings) {
+        KnownServers servers = settings == null ? null : new KnownServers(settings);
+        for (PoolHandle other : handles) {
+            if (settings != null && other.servers != null && other.servers.settings.isSameAs(settings)) {
                 servers = other.servers;
             }
         }
-        Membership member = new Membership(this, metastore, addresses, servers);
-        members.add(0, member);
-        return member;
+        PoolHandle handle = new PoolHandle(this, metastore, addresses, servers);
+        handles.add(0, handle);
+        return handle;
     }
 
-    void prevail(Membership member) {
-        members.add(member);
-        members.remove(member);
-        followLastMember();
+    void applyLimits(PoolHandle handle) {
+        handles.add(handle);
+        handles.remove(handle);
+        applyCurrentLimits();
     }
 
-    /** Returns whether any member is left. */
-    boolean leave(Membership member) {
-        members.remove(member);
-        followLastMember();
-        return !members.isEmpty();
+    /** Unregisters a backend, and returns true if another backend still uses this pool. */
+    boolean leave(PoolHandle handle) {
+        handles.remove(handle);
+        applyCurrentLimits();
+        return !handles.isEmpty();
     }
 
-    private void followLastMember() {
-        if (!members.isEmpty()) {
-            int capacity = members.get(members.size() - 1).metastore.pool().maxConnections();
+    private void applyCurrentLimits() {
+        if (!handles.isEmpty()) {
+            int capacity = handles.get(handles.size() - 1).metastore.pool().maxConnections();
             pools.closeInBackground(locked(() -> {
-                places.resize(capacity);
+                limiter.resize(capacity);
                 return removeIdle(connection -> open > capacity);
             }));
         }
@@ -96,18 +96,18 @@ final class ConnectionPool {
     Lease acquire(Exchange exchange, @Nullable KnownServers servers, long now, long deadline)
             throws InterruptedException, TimeoutException, ProxyException {
         Session.Identity identity = exchange.identity();
-        Object user = Places.userOf(exchange.caller());
+        Object user = FairLimiter.userOf(exchange.caller());
         Lease lease;
         BackendConnection evicted = null;
         lock.lock();
         try {
-            lease = new Lease(places.take(user, deadline, exchange::isUnwanted));
+            lease = new Lease(limiter.acquire(user, deadline, exchange::isUnwanted));
             lease.connection = idle.take(identity, servers, now);
             if (lease.connection == null) {
-                if (open >= places.capacity() && idle.size() > 0) {
+                if (open >= limiter.capacity() && idle.size() > 0) {
                     evicted = idle.evict(now);
                 } else {
-                    count(1);
+                    addToOpenCount(1);
                 }
             }
         } finally {
@@ -121,10 +121,10 @@ final class ConnectionPool {
 
     private void release(Lease lease) {
         BackendConnection connection = lease.connection;
-        if (connection != null && connection.isAbandoned() && holdOn(lease, connection)) {
+        if (connection != null && connection.isAbandoned() && keepPermitIfRunning(lease, connection)) {
             return;
         }
-        if (connection != null && connection.isReusable() && keep(lease, connection)) {
+        if (connection != null && connection.isReusable() && returnToIdle(lease, connection)) {
             pools.trim();
             return;
         }
@@ -133,40 +133,43 @@ final class ConnectionPool {
         } finally {
             lock.lock();
             try {
-                count(-1);
-                places.give(lease.share);
+                addToOpenCount(-1);
+                limiter.release(lease.share);
             } finally {
                 lock.unlock();
             }
         }
     }
 
-    private boolean keep(Lease lease, BackendConnection connection) {
+    private boolean returnToIdle(Lease lease, BackendConnection connection) {
         connection.lastThread = Thread.currentThread().getId();
-        connection.answeredAt = Watchdog.now();
+        connection.lastUsedAt = Watchdog.now();
         lock.lock();
         try {
-            if (open > places.capacity() || !isWanted(connection)) {
+            if (open > limiter.capacity() || !hasCurrentSettings(connection)) {
                 return false;
             }
             idle.add(connection);
-            places.give(lease.share);
+            limiter.release(lease.share);
             return true;
         } finally {
             lock.unlock();
         }
     }
 
-    /** Closing a connection does not stop its call, so the call keeps its place until the server is done with it. */
-    private boolean holdOn(Lease lease, BackendConnection connection) {
-        boolean running = Watchdog.now() - connection.waitingSince < LONGEST_CALL_NANOS && !connection.hasNews();
+    /**
+     * Keeps the permit of a timed-out call until the server finishes: closing the connection would not stop the call.
+     */
+    private boolean keepPermitIfRunning(Lease lease, BackendConnection connection) {
+        boolean running =
+                Watchdog.now() - connection.waitingSince < LONGEST_CALL_NANOS && !connection.hasInputOrClosed();
         return running
-                && locked(() -> members.stream().anyMatch(member -> member.addresses.contains(connection.address))
+                && locked(() -> handles.stream().anyMatch(handle -> handle.addresses.contains(connection.address))
                         && abandoned.add(lease));
     }
 
-    /** Frees the places of the abandoned calls that have ended. */
-    void reviewAbandoned() {
+    /** Releases the permits of the abandoned calls that have ended. */
+    void releaseFinishedAbandoned() {
         List<Lease> leases = locked(() -> {
             List<Lease> all = List.copyOf(abandoned);
             abandoned.clear();
@@ -179,61 +182,61 @@ final class ConnectionPool {
         return locked(() -> !abandoned.isEmpty());
     }
 
-    private boolean isWanted(BackendConnection connection) {
-        for (Membership member : members) {
-            if (member.servers == connection.servers) {
+    private boolean hasCurrentSettings(BackendConnection connection) {
+        for (PoolHandle handle : handles) {
+            if (handle.servers == connection.servers) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Closes what was opened on terms that no member has any more. Busy connections follow as they come back. */
-    void closeUnwanted() {
-        closeIdle(connection -> !isWanted(connection));
-        reviewAbandoned();
+    /** Closes idle connections whose settings no backend uses any more. Busy ones are closed when they are released. */
+    void closeObsolete() {
+        closeIdle(connection -> !hasCurrentSettings(connection));
+        releaseFinishedAbandoned();
     }
 
-    void closeIdle(Predicate<BackendConnection> which) {
-        locked(() -> removeIdle(which)).forEach(BackendConnection::close);
+    void closeIdle(Predicate<BackendConnection> filter) {
+        locked(() -> removeIdle(filter)).forEach(BackendConnection::close);
     }
 
-    /** Closes those that have been idle since that time or longer, and does not wait for it. */
+    /** Closes, in the background, the connections that have been idle since {@code time} or longer. */
     void closeIdleSince(long time) {
-        pools.closeInBackground(locked(() -> removeIdle(connection -> connection.answeredAt <= time)));
+        pools.closeInBackground(locked(() -> removeIdle(connection -> connection.lastUsedAt <= time)));
     }
 
-    private List<BackendConnection> removeIdle(Predicate<BackendConnection> which) {
+    private List<BackendConnection> removeIdle(Predicate<BackendConnection> filter) {
         List<BackendConnection> removed = new ArrayList<>();
         idle.removeIf(connection -> {
-            boolean goes = which.test(connection);
-            if (goes) {
+            boolean matches = filter.test(connection);
+            if (matches) {
                 removed.add(connection);
-                count(-1);
+                addToOpenCount(-1);
             }
-            return goes;
+            return matches;
         });
         return removed;
     }
 
-    /** When the longest idle connection was last used; never, if none is idle. */
+    /** When the longest idle connection was last used, or {@link Watchdog#NEVER} if none is idle. */
     long idleSince() {
-        return locked(idle::since);
+        return locked(idle::oldestUse);
     }
 
-    private void count(int change) {
+    private void addToOpenCount(int change) {
         open += change;
         pools.open.addAndGet(change);
     }
 
-    String whyFull() {
-        return locked(() -> "all " + places.capacity() + " of its connections stayed busy"
-                + (places.taken() < places.capacity() ? ", except those that are kept for other users" : ""));
+    String exhaustedMessage() {
+        return locked(() -> "all " + limiter.capacity() + " of its connections stayed busy"
+                + (limiter.inUse() < limiter.capacity() ? ", except those that are kept for other users" : ""));
     }
 
-    RuntimeStatus.Pool status(Endpoint of) {
+    RuntimeStatus.Pool status(Endpoint owner) {
         return locked(() -> new RuntimeStatus.Pool(
-                of.metastore(), of.name(), places.taken(), idle.size(), places.waiting(), places.capacity()));
+                owner.metastore(), owner.name(), limiter.inUse(), idle.size(), limiter.waiting(), limiter.capacity()));
     }
 
     private <T> T locked(Supplier<T> step) {
@@ -245,19 +248,19 @@ final class ConnectionPool {
         }
     }
 
-    /** One call's place. It must be released once. */
+    /** One call's permit and connection. A lease must be released exactly once. */
     final class Lease {
-        private final Places.Share share;
+        private final FairLimiter.UserShare share;
 
-        /** Null while the place is empty, for the caller to fill. */
+        /** Null if no idle connection matched, or after {@link #discard}; the caller then opens one. */
         @Nullable
         BackendConnection connection;
 
-        private Lease(Places.Share share) {
+        private Lease(FairLimiter.UserShare share) {
             this.share = share;
         }
 
-        /** Closes the connection, and keeps the place. */
+        /** Closes the connection, but keeps the permit. */
         void discard() {
             BackendConnection old = connection;
             connection = null;

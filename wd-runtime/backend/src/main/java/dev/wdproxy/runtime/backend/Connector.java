@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens connections to whichever of a metastore's servers answers, and keeps to that one until it fails. */
+/** Opens connections to the first of a metastore's servers that answers, and prefers that server until it fails. */
 final class Connector {
     private static final Logger LOG = LoggerFactory.getLogger(Connector.class);
-    private static final Duration SLOW = Duration.ofSeconds(1);
+    private static final Duration SLOW_FAILURE = Duration.ofSeconds(1);
 
     final KnownServers servers;
 
@@ -43,101 +43,106 @@ final class Connector {
     private final Set<BackendConnection> connections;
     private final Watchdog watchdog;
     private final SpillSpace spill;
-    private final String suffix;
+    private final String logSuffix;
     private final CircuitBreaker breaker;
     private final AtomicBoolean down = new AtomicBoolean();
 
-    Connector(Membership member, String endpoint, Watchdog watchdog, SpillSpace spill, Executor background) {
-        metastore = member.metastore;
-        servers = Objects.requireNonNull(member.servers);
-        addresses = servers.terms.addresses();
-        connections = member.pool.connections;
+    Connector(PoolHandle handle, String endpoint, Watchdog watchdog, SpillSpace spill, Executor background) {
+        metastore = handle.metastore;
+        servers = Objects.requireNonNull(handle.servers);
+        addresses = servers.settings.addresses();
+        connections = handle.pool.connections;
         this.watchdog = watchdog;
         this.spill = spill;
-        suffix = endpoint.equals(Endpoint.MAIN) ? "" : " (its " + endpoint + " endpoint)";
-        Duration slow = Collections.min(List.of(SLOW, metastore.pool().connectTimeout()));
-        breaker = new CircuitBreaker(slow, background, this::anyAnswers);
+        logSuffix = endpoint.equals(Endpoint.MAIN) ? "" : " (its " + endpoint + " endpoint)";
+        Duration slow = Collections.min(List.of(SLOW_FAILURE, metastore.pool().connectTimeout()));
+        breaker = new CircuitBreaker(slow, background, this::probeAll);
     }
 
     int addressCount() {
         return addresses.size();
     }
 
-    /** By when a step that any live server does at once must be done. */
-    long quickDeadline(ByteCall call) {
+    /** The deadline for a step that any healthy server does at once, such as connecting or the handshake. */
+    long connectDeadline(ByteCall call) {
         long timeout =
                 metastore.pool().connectTimeout().plus(metastore.latency()).toNanos();
         return Math.min(call.route().deadline(), Watchdog.now() + timeout);
     }
 
-    /** @param offersCall whether the call itself may be sent, if it is a read */
-    BackendConnection connect(ByteCall call, boolean offersCall) throws TException, InterruptedException {
-        if (isBroken()) {
-            throw brokenFailure();
+    /**
+     * Opens a connection, failing over between the addresses.
+     *
+     * @param mayPipelineCall true if the call, if it is a read, may be sent together with the handshake
+     */
+    BackendConnection connect(ByteCall call, boolean mayPipelineCall) throws TException, InterruptedException {
+        if (isBreakerOpen()) {
+            throw breakerOpenFailure();
         }
 
         try {
-            return connectToAny(call, offersCall);
+            return connectToAny(call, mayPipelineCall);
         } catch (MetastoreUnavailableException e) {
             if (down.compareAndSet(false, true)) {
-                LOG.warn("{}{}", e.getMessage(), suffix);
+                LOG.warn("{}{}", e.getMessage(), logSuffix);
             }
 
             throw e;
         }
     }
 
-    boolean isBroken() {
+    boolean isBreakerOpen() {
         return breaker.isOpen();
     }
 
-    MetastoreUnavailableException brokenFailure() {
+    MetastoreUnavailableException breakerOpenFailure() {
         return new MetastoreUnavailableException(metastore, "it has stopped answering; wd keeps trying it", null);
     }
 
-    /** Tries one server with a connection of its own, beyond the pool's cap. */
-    boolean answers(MetastoreUris.Address address) {
+    /** Probes one server on a new connection, which does not count against the pool's cap. */
+    boolean probe(MetastoreUris.Address address) {
         try (Scratch scratch = new Scratch(spill)) {
             Exchange exchange = new Exchange(new Session(Caller.INTERNAL), scratch);
             connect(address, ByteCall.of(new FacebookService.getVersion_args(), exchange), false)
                     .close();
             return true;
-        } catch (BackendConnection.TurnedAway e) {
+        } catch (BackendConnection.RejectedException e) {
             return true;
         } catch (IOException | TException e) {
             return false;
         }
     }
 
-    /** Starts where a call would: those that opened the breaker may have had time for only one server. */
-    private boolean anyAnswers() {
+    /** Probes the servers, the preferred one first: the calls that opened the breaker may have timed out after one. */
+    private boolean probeAll() {
         int first = servers.preferred();
         for (int i = 0; i < addresses.size(); i++) {
             MetastoreUris.Address address = addresses.get((first + i) % addresses.size());
-            if (answers(address)) {
+            if (probe(address)) {
                 return true;
             }
-            servers.avoid(address);
+            servers.failOverFrom(address);
         }
         return false;
     }
 
-    /** Opens the breaker if no server but the silent one is left to try. */
-    boolean anotherAnswersOrBreak(MetastoreUris.Address silent) {
-        boolean answers = addresses.stream().anyMatch(other -> !other.equals(silent) && answers(other));
-        if (!answers) {
+    /** Returns true if a server other than the stalled one answers a probe; otherwise opens the breaker. */
+    boolean probeOthersOrOpenBreaker(MetastoreUris.Address stalled) {
+        boolean reachable = addresses.stream().anyMatch(other -> !other.equals(stalled) && probe(other));
+        if (!reachable) {
             down.set(true);
             breaker.open();
-            LOG.warn("{}{}", brokenFailure().getMessage(), suffix);
+            LOG.warn("{}{}", breakerOpenFailure().getMessage(), logSuffix);
         }
-        return answers;
+        return reachable;
     }
 
     void stop() {
         breaker.stop();
     }
 
-    private BackendConnection connectToAny(ByteCall call, boolean offersCall) throws TException, InterruptedException {
+    private BackendConnection connectToAny(ByteCall call, boolean mayPipelineCall)
+            throws TException, InterruptedException {
         Map<MetastoreUris.Address, String> failures = new LinkedHashMap<>();
         int first = servers.preferred();
         long longest = 0;
@@ -152,11 +157,11 @@ final class Connector {
             MetastoreUris.Address address = addresses.get((first + i) % addresses.size());
             long start = Watchdog.now();
             try {
-                return connect(address, call, offersCall);
-            } catch (IOException | BackendConnection.Broken e) {
+                return connect(address, call, mayPipelineCall);
+            } catch (IOException | BackendConnection.FailedException e) {
                 failures.put(address, Transports.reasonOf(e));
                 longest = Math.max(longest, Watchdog.now() - start);
-                servers.avoid(address);
+                servers.failOverFrom(address);
             }
         }
         breaker.failed(longest);
@@ -167,11 +172,11 @@ final class Connector {
                 metastore, reasons.isEmpty() ? "it did not answer in time" : reasons, null);
     }
 
-    private BackendConnection connect(MetastoreUris.Address address, ByteCall call, boolean offersCall)
+    private BackendConnection connect(MetastoreUris.Address address, ByteCall call, boolean mayPipelineCall)
             throws IOException, TException {
-        BackendConnection connection = open(address, call, offersCall, servers.expectedAt(address));
+        BackendConnection connection = open(address, call, mayPipelineCall, servers.expectedAt(address));
         while (connection == null) {
-            connection = open(address, call, offersCall, null);
+            connection = open(address, call, mayPipelineCall, null);
         }
         connections.add(connection);
         breaker.connected();
@@ -181,20 +186,22 @@ final class Connector {
         return connection;
     }
 
-    /** Null if it reached another server than the expected one. */
+    /**
+     * Connects and runs the handshake. Returns null if the server is not the expected one, and the caller must retry.
+     */
     private @Nullable BackendConnection open(
-            MetastoreUris.Address address, ByteCall call, boolean offersCall, @Nullable Abilities expected)
+            MetastoreUris.Address address, ByteCall call, boolean mayPipelineCall, @Nullable Abilities expected)
             throws IOException, TException {
         Sockets sockets = new Sockets();
-        Dialer.Connection top =
-                servers.terms.layers().open(sockets, address, quickDeadline(call), call.caller(), watchdog);
+        Dialer.Connection streams =
+                servers.settings.layers().open(sockets, address, connectDeadline(call), call.caller(), watchdog);
         BackendConnection connection = new BackendConnection(
-                address, call.exchange().identity(), servers, sockets, top, watchdog, connections::remove);
+                address, call.exchange().identity(), servers, sockets, streams, watchdog, connections::remove);
         boolean ready = false;
         try {
             ready = new Handshake(
-                            connection, quickDeadline(call), call.exchange().scratch())
-                    .begin(call, offersCall, expected);
+                            connection, connectDeadline(call), call.exchange().scratch())
+                    .begin(call, mayPipelineCall, expected);
             return ready ? connection : null;
         } finally {
             if (!ready) {

@@ -2,10 +2,10 @@ package dev.wdproxy.runtime.backend;
 
 import org.jspecify.annotations.Nullable;
 
-/** Until it is closed, a plugin's class loader is the thread's, which is where libraries look for their own classes. */
+/** Sets the thread's context class loader to a plugin's until closed, because libraries load their classes from it. */
 public final class ContextLoader implements AutoCloseable {
     private final Thread thread = Thread.currentThread();
-    private final @Nullable ClassLoader outer = thread.getContextClassLoader();
+    private final @Nullable ClassLoader previous = thread.getContextClassLoader();
 
     public ContextLoader(ClassLoader loader) {
         thread.setContextClassLoader(loader);
@@ -13,6 +13,6 @@ public final class ContextLoader implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.setContextClassLoader(outer);
+        thread.setContextClassLoader(previous);
     }
 }

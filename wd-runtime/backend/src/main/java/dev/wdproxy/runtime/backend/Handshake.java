@@ -25,61 +25,63 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that wd makes on a connection for its own sake, all within one deadline. Where the layers allow it, several
- * go in one flight: all are sent before the first answer is read.
+ * Makes wd's own calls on a connection (identity, settings, feature probes), all within one deadline. If the layers
+ * allow it, several go as a pipelined batch: all are sent before the first reply is read.
  */
 record Handshake(BackendConnection connection, long deadline, Scratch scratch) {
-    /** A server echoes groups and bad settings, and would stop reading if long ones filled the socket's buffers. */
-    private static final int MOST_ECHOED = 4096;
+    /** A server echoes groups and bad settings; if long ones filled the socket's buffers, it would stop reading. */
+    private static final int MAX_ECHOED_LENGTH = 4096;
 
     /**
-     * Gives a new connection its identity. The first answer also shows that the server is not frozen. A read may go in
-     * the same flight, which leaves the connection {@linkplain BackendConnection#isWaiting waiting}.
+     * Sets the user and settings of a new connection. The first reply also shows that the server is not frozen. A read
+     * may go in the same batch, which leaves the connection {@linkplain BackendConnection#isWaiting waiting}.
      *
-     * @param expected the server that was last seen at this address
-     * @return false if settings were named for that server and reached another; the connection must then be closed
+     * @param expected the abilities of the server that was last seen at this address
+     * @return false if the settings' keys were chosen for that server but reached another; the caller must then close
+     *     the connection
      */
-    boolean begin(ByteCall call, boolean offersCall, @Nullable Abilities expected) throws TException {
+    boolean begin(ByteCall call, boolean mayPipelineCall, @Nullable Abilities expected) throws TException {
         List<String> groups = call.caller().groups();
         Map<String, String> metaConf = connection.identity.metaConf();
-        Optional<Question> user = connection
+        Optional<HandshakeCall> user = connection
                 .identity
                 .user()
-                .filter(name -> !connection.servers.terms.layers().asWd())
-                .map(name -> Question.of(new set_ugi_args(name, groups)));
-        if (!pipelines() || !areShort(groups, metaConf)) {
+                .filter(name -> !connection.servers.settings.layers().usesWdIdentity())
+                .map(name -> HandshakeCall.of(new set_ugi_args(name, groups)));
+        if (!allowsPipelining() || !fitSocketBuffers(groups, metaConf)) {
             if (user.isPresent()) {
                 send(user.get(), false);
-                confirm(user.get());
+                requireSuccess(user.get());
             }
             ping();
             applySettings();
             return true;
         }
-        List<Question> identification = expected == null
-                ? List.of(Question.VERSION, Question.START, Question.DEFAULT_CATALOG)
-                : List.of(Question.VERSION, Question.START);
-        List<Question> settings = expected == null ? List.of() : settingsFor(expected);
-        boolean withCall = offersCall && settings.size() == metaConf.size() && mayGoAlong(call, expected);
-        List<Question> flight = new ArrayList<>(user.stream().toList());
-        flight.addAll(identification);
-        flight.addAll(settings);
-        send(flight, withCall);
-        if (withCall) {
+        List<HandshakeCall> identification = expected == null
+                ? List.of(HandshakeCall.VERSION, HandshakeCall.ALIVE_SINCE, HandshakeCall.DEFAULT_CATALOG)
+                : List.of(HandshakeCall.VERSION, HandshakeCall.ALIVE_SINCE);
+        List<HandshakeCall> settings = expected == null ? List.of() : settingsFor(expected);
+        boolean pipelineCall =
+                mayPipelineCall && settings.size() == metaConf.size() && isSafeToPipeline(call, expected);
+        List<HandshakeCall> batch = new ArrayList<>(user.stream().toList());
+        batch.addAll(identification);
+        batch.addAll(settings);
+        send(batch, pipelineCall);
+        if (pipelineCall) {
             connection.send(call.operation().name(), call.bytes(), false, deadline, scratch);
         }
 
         if (user.isPresent()) {
-            confirm(user.get());
+            requireSuccess(user.get());
         }
-        hear(identification);
-        Object unused = valueOf(Question.VERSION);
-        boolean recognised = expected != null && connection.servers.recognises(this, expected);
+        receive(identification);
+        Object unused = valueOf(HandshakeCall.VERSION);
+        boolean recognised = expected != null && connection.servers.isKnownServer(this, expected);
         if (!settings.isEmpty() && !recognised) {
             return false;
         }
-        for (Question setting : settings) {
-            confirm(setting);
+        for (HandshakeCall setting : settings) {
+            requireSuccess(setting);
         }
         if (expected == null) {
             applySettings();
@@ -87,15 +89,18 @@ record Handshake(BackendConnection connection, long deadline, Scratch scratch) {
         return true;
     }
 
-    private static boolean areShort(List<String> groups, Map<String, String> metaConf) {
+    private static boolean fitSocketBuffers(List<String> groups, Map<String, String> metaConf) {
         return Stream.concat(groups.stream(), metaConf.values().stream())
                         .mapToInt(text -> text.length() + Integer.BYTES)
                         .sum()
-                <= MOST_ECHOED;
+                <= MAX_ECHOED_LENGTH;
     }
 
-    /** It may run as nobody, or on another kind of server than it was made for, which an expression can crash. */
-    private static boolean mayGoAlong(ByteCall call, @Nullable Abilities expected) {
+    /**
+     * True if the call is safe to send before the handshake's replies are read. It may then run without its user, or on
+     * an unexpected kind of server, which a partition expression can crash.
+     */
+    private static boolean isSafeToPipeline(ByteCall call, @Nullable Abilities expected) {
         AssumedServer assumed = call.route().assumed();
         return call.operation().kind() == Kind.READ
                 && call.operation().is(Trait.RESENDABLE)
@@ -106,57 +111,59 @@ record Handshake(BackendConnection connection, long deadline, Scratch scratch) {
 
     private void applySettings() throws TException {
         if (!connection.identity.metaConf().isEmpty()) {
-            for (Question setting : settingsFor(connection.servers.of(connection, () -> this))) {
+            for (HandshakeCall setting : settingsFor(connection.servers.of(connection, () -> this))) {
                 send(setting, false);
-                confirm(setting);
+                requireSuccess(setting);
             }
         }
     }
 
-    private List<Question> settingsFor(Abilities server) {
-        List<Question> settings = new ArrayList<>();
+    private List<HandshakeCall> settingsFor(Abilities server) {
+        List<HandshakeCall> settings = new ArrayList<>();
         connection.identity.metaConf().forEach((key, value) -> {
-            String known = server.has(Feature.CATALOGS)
+            String serverKey = server.has(Feature.CATALOGS)
                     ? key
                     : "hive.metastore." + HiveProperties.bareName(key).orElseThrow();
-            settings.add(Question.of(new setMetaConf_args(known, value)));
+            settings.add(HandshakeCall.of(new setMetaConf_args(serverKey, value)));
         });
         return settings;
     }
 
     void ping() throws TException {
-        connection.heard.remove(Question.VERSION);
-        Object unused = valueOf(Question.VERSION);
+        connection.handshakeResults.remove(HandshakeCall.VERSION);
+        Object unused = valueOf(HandshakeCall.VERSION);
     }
 
-    boolean pipelines() {
-        return connection.servers.terms.layers().allowPipelining();
+    boolean allowsPipelining() {
+        return connection.servers.settings.layers().allowsPipelining();
     }
 
-    /** Asks in one flight what may be needed next. Where that cannot be done, each is asked once it is needed. */
-    void askAhead(List<Question> questions) throws TException {
-        if (pipelines()) {
-            List<Question> open = questions.stream()
-                    .filter(question -> !connection.heard.containsKey(question))
+    /**
+     * Sends calls whose results may be needed next as one batch. Without pipelining, each is sent when it is needed.
+     */
+    void prefetch(List<HandshakeCall> requests) throws TException {
+        if (allowsPipelining()) {
+            List<HandshakeCall> uncached = requests.stream()
+                    .filter(request -> !connection.handshakeResults.containsKey(request))
                     .toList();
-            send(open, false);
-            hear(open);
+            send(uncached, false);
+            receive(uncached);
         }
     }
 
-    /** Null if there is none, or the server lacks the method. */
+    /** Returns the call's value, or null if it has none or the server lacks the method. */
     @Nullable
-    Object valueOf(Question question) throws TException {
-        Question.Answer answer = answerTo(question);
-        if (answer.failure() != null) {
-            requireUnknownMethod(answer.failure());
+    Object valueOf(HandshakeCall request) throws TException {
+        HandshakeCall.Result result = resultOf(request);
+        if (result.failure() != null) {
+            requireUnknownMethod(result.failure());
         }
-        return answer.value();
+        return result.value();
     }
 
-    /** Whether the server has a method. That it fails on these arguments shows as much as an answer does. */
-    boolean knows(Question probe) throws TException {
-        TApplicationException failure = answerTo(probe).failure();
+    /** True if the server has the probe's method. An internal error proves that as well as a result does. */
+    boolean hasMethod(HandshakeCall probe) throws TException {
+        TApplicationException failure = resultOf(probe).failure();
         if (failure == null || failure.getType() == TApplicationException.INTERNAL_ERROR) {
             return true;
         }
@@ -164,59 +171,59 @@ record Handshake(BackendConnection connection, long deadline, Scratch scratch) {
         return false;
     }
 
-    Question.Answer answerTo(Question question) throws TException {
-        Question.Answer answer = connection.heard.get(question);
-        if (answer == null) {
-            send(question, false);
-            answer = hear(question);
+    HandshakeCall.Result resultOf(HandshakeCall request) throws TException {
+        HandshakeCall.Result result = connection.handshakeResults.get(request);
+        if (result == null) {
+            send(request, false);
+            result = receive(request);
         }
-        return answer;
+        return result;
     }
 
-    private void send(List<Question> questions, boolean more) throws TException {
-        for (int i = 0; i < questions.size(); i++) {
-            send(questions.get(i), more || i + 1 < questions.size());
-        }
-    }
-
-    private void send(Question question, boolean more) throws TException {
-        connection.send(question.method(), Structs.encode(question.arguments(), scratch), more, deadline, scratch);
-    }
-
-    private void hear(List<Question> questions) throws TException {
-        for (Question question : questions) {
-            Question.Answer unused = hear(question);
+    private void send(List<HandshakeCall> requests, boolean more) throws TException {
+        for (int i = 0; i < requests.size(); i++) {
+            send(requests.get(i), more || i + 1 < requests.size());
         }
     }
 
-    private Question.Answer hear(Question question) throws TException {
-        Question.Answer answer;
+    private void send(HandshakeCall request, boolean more) throws TException {
+        connection.send(request.method(), Structs.encode(request.arguments(), scratch), more, deadline, scratch);
+    }
+
+    private void receive(List<HandshakeCall> requests) throws TException {
+        for (HandshakeCall request : requests) {
+            HandshakeCall.Result unused = receive(request);
+        }
+    }
+
+    private HandshakeCall.Result receive(HandshakeCall request) throws TException {
+        HandshakeCall.Result result;
         try {
-            Bytes result = connection.receive(question.method(), deadline, false, scratch);
-            answer = new Question.Answer(question.wantsValue() ? field(question, result, 0) : null, null);
+            Bytes reply = connection.receive(request.method(), deadline, false, scratch);
+            result = new HandshakeCall.Result(request.wantsValue() ? field(request, reply, 0) : null, null);
         } catch (TApplicationException e) {
-            answer = new Question.Answer(null, e);
+            result = new HandshakeCall.Result(null, e);
         }
-        connection.heard.put(question, answer);
-        return answer;
+        connection.handshakeResults.put(request, result);
+        return result;
     }
 
-    /** Reads the answer to a call that sets something, and throws the server's refusal. */
-    private void confirm(Question question) throws TException {
-        Bytes result = connection.receive(question.method(), deadline, false, scratch);
-        if (field(question, result, 1) instanceof MetaException refusal) {
+    /** Reads the reply to {@code set_ugi} or {@code setMetaConf}, and throws the server's error if there is one. */
+    private void requireSuccess(HandshakeCall request) throws TException {
+        Bytes reply = connection.receive(request.method(), deadline, false, scratch);
+        if (field(request, reply, 1) instanceof MetaException refusal) {
             throw refusal;
         }
     }
 
-    private static @Nullable Object field(Question question, Bytes result, int id) throws TException {
-        TBase<?, ?> struct = Structs.decode(result, Shape.named(question.method() + "_result"));
+    private static @Nullable Object field(HandshakeCall request, Bytes reply, int id) throws TException {
+        TBase<?, ?> struct = Structs.decode(reply, Shape.named(request.method() + "_result"));
         return Structs.get(struct, id);
     }
 
-    private static void requireUnknownMethod(TApplicationException failure) throws BackendConnection.Broken {
+    private static void requireUnknownMethod(TApplicationException failure) throws BackendConnection.FailedException {
         if (failure.getType() != TApplicationException.UNKNOWN_METHOD) {
-            throw new BackendConnection.Broken(String.valueOf(failure.getMessage()), false, failure);
+            throw new BackendConnection.FailedException(String.valueOf(failure.getMessage()), false, failure);
         }
     }
 }

@@ -11,12 +11,12 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a pool's idle connections a call gets, and which one makes room. The pool's lock guards it. */
+/** A pool's idle connections: chooses which to reuse and which to evict. Guarded by the pool's lock. */
 final class IdleConnections {
     private static final long BACK_TO_BACK_NANOS = Duration.ofMillis(100).toNanos();
     private static final long STALE_NANOS = Duration.ofMinutes(1).toNanos();
 
-    /** Longest idle first. It is no longer than the cap, so a search is cheap. */
+    /** Longest idle first. The list is no longer than the pool's cap, so a linear search is cheap. */
     private final List<BackendConnection> idle = new ArrayList<>();
 
     void add(BackendConnection connection) {
@@ -24,8 +24,8 @@ final class IdleConnections {
     }
 
     /**
-     * The newest that fits, so that a surplus grows old and is closed. But a thread that calls back to back keeps its
-     * own: handing sockets around makes Linux move threads between cores.
+     * Takes the most recently used match, so that surplus connections age and are closed. But a thread that calls back
+     * to back gets its previous connection: passing sockets between threads makes Linux move threads between cores.
      */
     @Nullable
     BackendConnection take(Session.Identity identity, @Nullable KnownServers servers, long now) {
@@ -33,7 +33,7 @@ final class IdleConnections {
         int newest = -1;
         for (int i = idle.size() - 1; i >= 0; i--) {
             BackendConnection connection = idle.get(i);
-            boolean own = connection.lastThread == thread && now - connection.answeredAt < BACK_TO_BACK_NANOS;
+            boolean own = connection.lastThread == thread && now - connection.lastUsedAt < BACK_TO_BACK_NANOS;
             if ((own || newest < 0) && connection.servers == servers && connection.identity.equals(identity)) {
                 if (own) {
                     return idle.remove(i);
@@ -45,30 +45,30 @@ final class IdleConnections {
     }
 
     /**
-     * One that is stale, or a user's second, or else any. Not the longest idle: if nine users take turns on eight
-     * connections, that is always the one that is needed next.
+     * Evicts a stale connection, or else a user's second, or else a random one. LRU would be worse: if nine users take
+     * turns on eight connections, the longest idle is always the one that is needed next.
      */
     BackendConnection evict(long now) {
-        if (now - since() > STALE_NANOS) {
+        if (now - oldestUse() > STALE_NANOS) {
             return idle.remove(0);
         }
         int victim = ThreadLocalRandom.current().nextInt(idle.size());
-        Set<Session.Identity> newer = new HashSet<>();
+        Set<Session.Identity> seen = new HashSet<>();
         for (int i = idle.size() - 1; i >= 0; i--) {
-            if (!newer.add(idle.get(i).identity)) {
+            if (!seen.add(idle.get(i).identity)) {
                 victim = i;
             }
         }
         return idle.remove(victim);
     }
 
-    /** Asks about the longest idle first. */
-    void removeIf(Predicate<BackendConnection> which) {
-        idle.removeIf(which);
+    /** Removes the matching connections, testing the longest idle first. */
+    void removeIf(Predicate<BackendConnection> filter) {
+        idle.removeIf(filter);
     }
 
-    long since() {
-        return idle.isEmpty() ? Watchdog.NEVER : idle.get(0).answeredAt;
+    long oldestUse() {
+        return idle.isEmpty() ? Watchdog.NEVER : idle.get(0).lastUsedAt;
     }
 
     int size() {

@@ -15,49 +15,52 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the servers of one endpoint can do, and which of them to try first. A server is asked once in its life. Each
- * connection finds out which one it has reached, so this is right behind a load balancer and after an upgrade.
+ * Caches the abilities of one endpoint's servers, and tracks which address to try first. Each server process is probed
+ * once. Each connection identifies the process that it has reached, so the cache stays correct behind a load balancer
+ * and after an upgrade.
  */
 final class KnownServers {
-    /** Restarts that wd did not notice leave entries behind. */
-    private static final int MOST = 64;
+    /** Bounds the cache, because a restart that wd does not notice leaves a stale entry. */
+    private static final int MAX_SERVERS = 64;
 
-    final Terms terms;
+    final ConnectionSettings settings;
 
-    private final Map<Run, Server> servers = new ConcurrentHashMap<>();
+    private final Map<ServerId, Server> servers = new ConcurrentHashMap<>();
     private final Map<MetastoreUris.Address, Server> lastAt = new ConcurrentHashMap<>();
     private final AtomicInteger preferred = new AtomicInteger();
     private volatile @Nullable Server last;
 
-    KnownServers(Terms terms) {
-        this.terms = terms;
+    KnownServers(ConnectionSettings settings) {
+        this.settings = settings;
     }
 
-    /** The index of the address that worked last. */
+    /** The index of the address to try first. */
     int preferred() {
         return preferred.get();
     }
 
-    void avoid(MetastoreUris.Address failed) {
-        List<MetastoreUris.Address> addresses = terms.addresses();
+    void failOverFrom(MetastoreUris.Address failed) {
+        List<MetastoreUris.Address> addresses = settings.addresses();
         preferred.updateAndGet(index -> addresses.get(index).equals(failed) ? (index + 1) % addresses.size() : index);
     }
 
-    /** Those of the server that was used last; null if a connection has failed since. */
+    /** The abilities of the server that was used last; null if a connection has failed since. */
     @Nullable
     Abilities last() {
         Server server = last;
         return server == null ? null : server.abilities;
     }
 
-    /** The same for one address, if its server can be recognised. */
+    /**
+     * The abilities of the server last seen at an address; null if none was identified there, or it has failed since.
+     */
     @Nullable
     Abilities expectedAt(MetastoreUris.Address address) {
         Server server = lastAt.get(address);
         return server == null ? null : server.abilities;
     }
 
-    /** Those of a connection's server. The handshake is used only the first time. */
+    /** The abilities of a connection's server. Only the first call for a connection uses the handshake. */
     Abilities of(BackendConnection connection, Supplier<Handshake> handshake) throws TException {
         Server server = connection.server;
         if (server == null) {
@@ -70,12 +73,12 @@ final class KnownServers {
     }
 
     /**
-     * Whether what a new connection has heard shows a known server of this kind. It sends nothing, and leaves nothing to
-     * be asked later: a read may be under way, whose answer would be taken for that of the next question.
+     * True if a new connection's handshake results identify a known server with the expected abilities. Sends nothing,
+     * now or later: a pipelined read may be under way, and its reply would be mistaken for that of the next probe.
      */
-    boolean recognises(Handshake handshake, Abilities expected) throws TException {
-        Run run = runOf(handshake);
-        Server known = run == null ? null : servers.get(run);
+    boolean isKnownServer(Handshake handshake, Abilities expected) throws TException {
+        ServerId id = idOf(handshake);
+        Server known = id == null ? null : servers.get(id);
         if (known == null) {
             return false;
         }
@@ -88,45 +91,47 @@ final class KnownServers {
 
     private Server identify(Handshake handshake) throws TException {
         BackendConnection connection = handshake.connection();
-        Run run = runOf(handshake);
-        Server server = run == null ? null : servers.get(run);
+        ServerId id = idOf(handshake);
+        Server server = id == null ? null : servers.get(id);
         if (server == null) {
-            server = new Server(new Inquiry(handshake, terms).run());
+            server = new Server(new FeatureDetector(handshake, settings).detect());
         }
-        if (run != null) {
-            if (servers.size() >= MOST) {
+        if (id != null) {
+            if (servers.size() >= MAX_SERVERS) {
                 servers.clear();
             }
-            server = Objects.requireNonNullElse(servers.putIfAbsent(run, server), server);
+            server = Objects.requireNonNullElse(servers.putIfAbsent(id, server), server);
             lastAt.put(connection.address, server);
         }
         connection.identifiedAs(server);
         return server;
     }
 
-    /** Null for a server that cannot be told from another. */
-    private @Nullable Run runOf(Handshake handshake) throws TException {
-        String reported = String.valueOf(handshake.valueOf(Question.VERSION));
-        boolean stated =
-                terms.pinnedVersion().isPresent() || Inquiry.stated(reported).isPresent();
-        // Where it would cost a round trip, a release is enough to go by.
-        Object started = stated && !handshake.pipelines()
+    /** Identifies the server process. Null if the server reports too little to be told from another. */
+    private @Nullable ServerId idOf(Handshake handshake) throws TException {
+        String reported = String.valueOf(handshake.valueOf(HandshakeCall.VERSION));
+        boolean releaseKnown = settings.pinnedVersion().isPresent()
+                || FeatureDetector.parseVersion(reported).isPresent();
+        // Without pipelining the start time costs a round trip, so a known release is enough.
+        Object startTime = releaseKnown && !handshake.allowsPipelining()
                 ? null
-                : handshake.answerTo(Question.START).value();
-        return started == null && !stated ? null : new Run(handshake.connection().address, reported, started);
+                : handshake.resultOf(HandshakeCall.ALIVE_SINCE).value();
+        return startTime == null && !releaseKnown
+                ? null
+                : new ServerId(handshake.connection().address, reported, startTime);
     }
 
-    /** What answers there next may be another build. */
+    /** Evicts the servers at an address after a failure, because another version may answer there next. */
     void forget(MetastoreUris.Address address) {
         last = null;
         lastAt.remove(address);
-        servers.keySet().removeIf(run -> run.address().equals(address));
+        servers.keySet().removeIf(id -> id.address().equals(address));
     }
 
-    private record Run(
+    private record ServerId(
             MetastoreUris.Address address,
             String reportedVersion,
-            @Nullable Object started) {}
+            @Nullable Object startTime) {}
 
     /** One running server. */
     static final class Server {
@@ -136,8 +141,8 @@ final class KnownServers {
             this.abilities = abilities;
         }
 
-        /** It has answered {@code UNKNOWN_METHOD}. */
-        synchronized void lacks(Operation operation) {
+        /** Records that the server answered {@code UNKNOWN_METHOD} to an operation. */
+        synchronized void markMissing(Operation operation) {
             Set<Operation> missing = new HashSet<>(abilities.missing());
             missing.add(operation);
             abilities = new Abilities(abilities.version(), abilities.features(), missing, abilities.defaultCatalog());

@@ -12,42 +12,45 @@ import java.util.stream.IntStream;
 import org.apache.thrift.TException;
 
 /**
- * How one metastore's connections are opened.
+ * The dialer and transport layers (TLS, SASL, HTTP) with which one metastore's connections are opened.
  *
- * @param layers from the socket up
- * @param asWd whether the metastore sees wd whoever calls, so that it is not told the user
+ * @param layers in order from the socket up
+ * @param usesWdIdentity true if the metastore sees wd's identity whoever calls, so that wd sends no {@code set_ugi}
  */
-public record Layers(Dialer dialer, List<Layer> layers, boolean asWd) {
+public record Layers(Dialer dialer, List<Layer> layers, boolean usesWdIdentity) {
     /** A plugin's layer, and that plugin's class loader. */
     public record Layer(MetastoreLayer code, ClassLoader loader) {}
 
-    /** Not by {@code equals}: a layer with equal settings may have read a new key, or use what the old chain closes. */
-    boolean areSameAs(Layers other) {
+    /** Compares by identity: an equal layer may have read a new key, or use resources that the old chain closes. */
+    boolean isSameAs(Layers other) {
         return dialer == other.dialer
-                && asWd == other.asWd
+                && usesWdIdentity == other.usesWdIdentity
                 && layers.size() == other.layers.size()
                 && IntStream.range(0, layers.size())
                         .allMatch(
                                 i -> layers.get(i).code() == other.layers.get(i).code());
     }
 
-    boolean allowPipelining() {
+    boolean allowsPipelining() {
         return layers.stream().allMatch(layer -> layer.code().allowsPipelining());
     }
 
-    /** The result is closed through its sockets. A layer's own close may wait for a blocked write to say goodbye. */
+    /**
+     * Opens a connection through all layers. Close it through {@code sockets}: a layer's own close may wait for a
+     * blocked write in order to send its closing message.
+     */
     Dialer.Connection open(
             Sockets sockets, MetastoreUris.Address address, long deadline, Caller caller, Watchdog watchdog)
             throws IOException, TException {
         Duration timeout = Duration.ofNanos(deadline - Watchdog.now());
-        Dialer top = (server, patience) -> sockets.add(dialer.dial(server, patience));
+        Dialer top = (server, dialTimeout) -> sockets.add(dialer.dial(server, dialTimeout));
         if (layers.isEmpty()) {
             return top.dial(address, timeout);
         }
         Watchdog.Watch watch = watchdog.watch(sockets::close);
         watch.until(deadline);
         for (Layer layer : layers) {
-            top = stacked(layer, top, caller);
+            top = wrap(layer, top, caller);
         }
         try {
             return top.dial(address, timeout);
@@ -68,7 +71,7 @@ public record Layers(Dialer dialer, List<Layer> layers, boolean asWd) {
         }
     }
 
-    private static Dialer stacked(Layer layer, Dialer below, Caller caller) {
+    private static Dialer wrap(Layer layer, Dialer below, Caller caller) {
         return (address, timeout) -> {
             ContextLoader scope = new ContextLoader(layer.loader());
             try (scope) {
@@ -79,7 +82,7 @@ public record Layers(Dialer dialer, List<Layer> layers, boolean asWd) {
         };
     }
 
-    /** Carries what one layer threw through those above it. */
+    /** Carries one layer's {@code TException} up through the layers above it. */
     private static final class CallFailure extends IOException {
         final TException failure;
 

@@ -9,25 +9,27 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The pools of all metastores. Each lasts for as long as one generation after another has its endpoint. */
+/** The connection pools of all metastores. A pool lasts as long as successive generations have its endpoint. */
 public final class Pools {
-    /** Busy ones too, so that it changes only as a connection opens or closes. */
+    /** The number of open connections. Busy ones count too, so that it changes only when one opens or closes. */
     final AtomicInteger open = new AtomicInteger();
 
     private final List<ConnectionPool> pools = new CopyOnWriteArrayList<>();
     private final Executor background;
-    private volatile int mostIdle = Integer.MAX_VALUE;
+    private volatile int maxIdle = Integer.MAX_VALUE;
 
     public Pools(Executor background) {
         this.background = background;
     }
 
     /**
-     * An endpoint that has moved to other servers altogether gets a new pool, which calls stuck on the old ones cannot fill.
+     * Registers a backend with its endpoint's pool. An endpoint that has none of its old addresses left gets a new
+     * pool, which calls stuck on the old servers cannot fill.
      *
-     * @param terms null for a provider
+     * @param settings null for a provider
      */
-    synchronized Membership join(MetastoreEntry metastore, String endpoint, List<?> addresses, @Nullable Terms terms) {
+    synchronized PoolHandle join(
+            MetastoreEntry metastore, String endpoint, List<?> addresses, @Nullable ConnectionSettings settings) {
         ConnectionPool pool = pools.stream()
                 .filter(other -> other.serves(metastore.name(), endpoint, addresses))
                 .findFirst()
@@ -36,28 +38,28 @@ public final class Pools {
             pool = new ConnectionPool(this, endpoint, metastore.pool().maxConnections());
             pools.add(pool);
         }
-        return pool.join(metastore, addresses, terms);
+        return pool.join(metastore, addresses, settings);
     }
 
-    /** From now on this member's limits hold. */
-    synchronized void prevail(Membership member) {
-        mostIdle = member.metastore.pool().maxIdleConnections();
-        member.pool.prevail(member);
+    /** Applies this backend's limits from now on. */
+    synchronized void applyLimits(PoolHandle handle) {
+        maxIdle = handle.metastore.pool().maxIdleConnections();
+        handle.pool.applyLimits(handle);
         trim();
     }
 
-    void leave(Membership member) {
+    void leave(PoolHandle handle) {
         synchronized (this) {
-            if (!member.pool.leave(member)) {
-                pools.remove(member.pool);
+            if (!handle.pool.leave(handle)) {
+                pools.remove(handle.pool);
             }
         }
-        member.pool.closeUnwanted();
+        handle.pool.closeObsolete();
     }
 
     /** Closes the longest idle connections, of whichever metastore, while too many are open. */
     void trim() {
-        while (open.get() > mostIdle) {
+        while (open.get() > maxIdle) {
             ConnectionPool stalest = null;
             long since = Watchdog.NEVER;
             for (ConnectionPool pool : pools) {

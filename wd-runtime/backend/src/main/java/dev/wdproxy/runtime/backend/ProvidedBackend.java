@@ -35,8 +35,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An endpoint that a plugin answers for. Each call runs on a worker, so that its deadline holds whatever the plugin
- * waits for, and takes a place in the pool until it has really ended.
+ * An endpoint that a plugin's {@link Provider} serves. Each call runs on a worker thread, so that its deadline holds
+ * even if the plugin blocks. The call keeps its permit until the worker ends, even after a timeout.
  */
 public final class ProvidedBackend implements Backend {
     private static final Logger LOG = LoggerFactory.getLogger(ProvidedBackend.class);
@@ -46,7 +46,7 @@ public final class ProvidedBackend implements Backend {
     private final Provider provider;
     private final ExecutorService workers;
     private final Pools pools;
-    private final Supplier<Membership> member;
+    private final Supplier<PoolHandle> handle;
     private volatile @Nullable Abilities abilities;
 
     public ProvidedBackend(
@@ -56,7 +56,7 @@ public final class ProvidedBackend implements Backend {
         this.provider = provider;
         this.workers = workers;
         this.pools = pools;
-        member = Suppliers.memoize(() -> pools.join(metastore, name, List.of(provider.address()), null));
+        handle = Suppliers.memoize(() -> pools.join(metastore, name, List.of(provider.address()), null));
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class ProvidedBackend implements Backend {
         AssumedServer assumed = call.route().assumed();
         if (assumed != null) {
             assumed.require(metastore, abilities(call));
-            // Such a call is made only for that check, and a provider may pay for each one that it answers.
+            // This call exists only to check the assumed abilities, and a provider may be billed for each call.
             if (call.operation().action() == Action.SERVICE_STATUS) {
                 return call.reply(null);
             }
@@ -77,13 +77,13 @@ public final class ProvidedBackend implements Backend {
     }
 
     private @Nullable Object answer(ByteCall call, TBase<?, ?> arguments) throws TException {
-        ConnectionPool.Lease lease = member.get().lease(call, Watchdog.now(), true);
+        ConnectionPool.Lease lease = handle.get().lease(call, Watchdog.now(), true);
         boolean writes = !call.operation().is(Trait.RESENDABLE);
         if (writes) {
             call.exchange().noteWrite();
         }
         Duration socketTimeout = metastore.hive().socketTimeout();
-        // As in Hive, 0 means none.
+        // As in Hive, a timeout of 0 means no timeout.
         long timeout = Math.min(
                 call.route().deadline() - Watchdog.now(),
                 socketTimeout.isZero()
@@ -134,14 +134,16 @@ public final class ProvidedBackend implements Backend {
     public Abilities abilities(ByteCall call) {
         Abilities known = abilities;
         if (known == null || known.version() != provider.version()) {
-            known = stated();
+            known = computeAbilities();
             abilities = known;
         }
         return known;
     }
 
-    /** A provider sees to conditions and to merging itself, or refuses them. */
-    private Abilities stated() {
+    /**
+     * The provider's abilities. A provider itself handles or refuses alter conditions and the merging of statistics.
+     */
+    private Abilities computeAbilities() {
         Abilities release = Abilities.of(provider.version());
         Set<Feature> features = new HashSet<>(release.features());
         features.removeAll(Set.of(Feature.FOLDERS, Feature.OLDER_EXPRESSIONS, Feature.HIVE_4_EXPRESSIONS));
@@ -158,17 +160,17 @@ public final class ProvidedBackend implements Backend {
 
     @Override
     public RuntimeStatus.Pool status() {
-        return member.get().pool.status(this);
+        return handle.get().pool.status(this);
     }
 
     @Override
-    public void prevail() {
-        pools.prevail(member.get());
+    public void applyLimits() {
+        pools.applyLimits(handle.get());
     }
 
     @Override
     public void close() {
-        pools.leave(member.get());
+        pools.leave(handle.get());
     }
 
     @Override

@@ -12,8 +12,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The open sockets under one connection, which are watched and closed here whatever layers lie on them. One that is
- * dialled while they are being closed is closed too.
+ * The open sockets under one connection. They are polled and closed here, bypassing any layers on top. A socket that is
+ * dialled after {@link #close} is closed at once.
  */
 final class Sockets {
     private static final Logger LOG = LoggerFactory.getLogger(Sockets.class);
@@ -22,7 +22,7 @@ final class Sockets {
     private volatile boolean closed;
     private boolean watchable = true;
     private long readDeadline = Watchdog.NEVER;
-    private boolean gaveUp;
+    private boolean readTimedOut;
 
     Dialer.Connection add(Dialer.Connection socket) throws IOException {
         open.add(socket);
@@ -31,7 +31,7 @@ final class Sockets {
             throw new IOException("too late");
         }
         watchable &= socket.input() instanceof Dialer.Watchable;
-        return new Dialer.Connection(new Timed(socket.input()), socket.output(), () -> {
+        return new Dialer.Connection(new TimedInput(socket.input()), socket.output(), () -> {
             socket.closer().close();
             open.remove(socket);
         });
@@ -46,17 +46,17 @@ final class Sockets {
                 && open.stream().allMatch(socket -> socket.input() instanceof Dialer.Watchable in && in.isKnownOpen());
     }
 
-    /** Has a read give up at that time, and leave the socket open. Unless it is never, that costs system calls. */
-    void readUntil(long deadline) {
+    /** Makes reads time out at the deadline without closing the socket. Any deadline but NEVER costs system calls. */
+    void setReadDeadline(long deadline) {
         readDeadline = deadline;
     }
 
-    boolean hasReadGivenUp() {
-        return gaveUp;
+    boolean hasReadTimedOut() {
+        return readTimedOut;
     }
 
-    /** Whether the server has sent something or has left. */
-    boolean haveNews() {
+    /** True if the server has sent something or has disconnected, or if a socket cannot be polled. */
+    boolean haveInputOrClosed() {
         try {
             for (Dialer.Connection socket : open) {
                 if (!(socket.input() instanceof Dialer.Watchable in) || in.await(Duration.ZERO)) {
@@ -80,45 +80,45 @@ final class Sockets {
         }
     }
 
-    private final class Timed extends InputStream {
-        private final InputStream below;
+    private final class TimedInput extends InputStream {
+        private final InputStream delegate;
 
-        Timed(InputStream below) {
-            this.below = below;
+        TimedInput(InputStream delegate) {
+            this.delegate = delegate;
         }
 
         @Override
         public int read() throws IOException {
             awaitInput();
-            return below.read();
+            return delegate.read();
         }
 
         @Override
         public int read(byte[] into, int offset, int length) throws IOException {
-            // InputStream.readNBytes ends with a read of nothing.
+            // InputStream.readNBytes ends with a read of zero bytes, which must not wait.
             if (length > 0) {
                 awaitInput();
             }
-            return below.read(into, offset, length);
+            return delegate.read(into, offset, length);
         }
 
         @Override
         public int available() throws IOException {
-            return below.available();
+            return delegate.available();
         }
 
         @Override
         public void close() throws IOException {
-            below.close();
+            delegate.close();
         }
 
         private void awaitInput() throws IOException {
-            if (readDeadline != Watchdog.NEVER && below instanceof Dialer.Watchable in) {
+            if (readDeadline != Watchdog.NEVER && delegate instanceof Dialer.Watchable in) {
                 long left;
                 do {
                     left = readDeadline - Watchdog.now();
                     if (left <= 0) {
-                        gaveUp = true;
+                        readTimedOut = true;
                         throw new SocketTimeoutException();
                     }
                 } while (!in.await(Duration.ofNanos(left)));

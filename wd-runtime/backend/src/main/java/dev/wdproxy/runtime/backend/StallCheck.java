@@ -9,69 +9,72 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells a frozen server from one that is busy with long calls. Its connections look the same, and once they fill the
- * pool no call would ever open another, and so none would fail over.
+ * Probes a slow server to tell whether it is frozen or busy with long calls. The connections look the same in both
+ * cases, and once they fill the pool no call would open a new one, so none would fail over.
  */
 final class StallCheck {
     private static final Logger LOG = LoggerFactory.getLogger(StallCheck.class);
-    private static final long PAUSE_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final long INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Connector connector;
-    private final Membership member;
-    private final long patienceNanos;
+    private final PoolHandle handle;
+    private final long stallTimeoutNanos;
     private volatile long notBefore;
 
-    StallCheck(Connector connector, Membership member, long patienceNanos) {
+    StallCheck(Connector connector, PoolHandle handle, long stallTimeoutNanos) {
         this.connector = connector;
-        this.member = member;
-        this.patienceNanos = patienceNanos;
+        this.handle = handle;
+        this.stallTimeoutNanos = stallTimeoutNanos;
     }
 
-    /** Whether it is time to {@link #run}, in which case it will not be again until that has ended. */
-    boolean claimTurn() {
+    /** Returns true if {@link #run} is due. It is then not due again until that run, or {@link #finish}, ends. */
+    boolean tryStart() {
         long now = Watchdog.now();
         boolean due = now >= notBefore
-                && member.pool.connections.stream()
-                        .anyMatch(connection -> connection.waitingSince < now - patienceNanos);
+                && handle.pool.connections.stream()
+                        .anyMatch(connection -> connection.waitingSince < now - stallTimeoutNanos);
         if (due) {
             notBefore = Watchdog.NEVER;
         }
         return due;
     }
 
-    void endTurn() {
-        notBefore = Watchdog.now() + PAUSE_NANOS;
+    void finish() {
+        notBefore = Watchdog.now() + INTERVAL_NANOS;
     }
 
-    /** Probes each server that has kept a call waiting and answered nothing meanwhile. It may take as long as a connect. */
+    /**
+     * Probes each server that has kept a call waiting and answered nothing meanwhile. May block as long as a connect.
+     */
     void run() {
-        long longAgo = Watchdog.now() - patienceNanos;
+        long cutoff = Watchdog.now() - stallTimeoutNanos;
         try {
-            member.pool.connections.stream()
-                    .filter(connection -> member.addresses.contains(connection.address))
+            handle.pool.connections.stream()
+                    .filter(connection -> handle.addresses.contains(connection.address))
                     .collect(Collectors.groupingBy(connection -> connection.address))
                     .forEach((address, connections) -> {
-                        boolean stalled = connections.stream().anyMatch(connection -> connection.waitingSince < longAgo)
-                                && connections.stream().allMatch(connection -> connection.answeredAt < longAgo);
-                        if (stalled && !connector.isBroken() && !connector.answers(address)) {
-                            giveUp(address, connections);
+                        boolean unresponsive =
+                                connections.stream().anyMatch(connection -> connection.waitingSince < cutoff)
+                                        && connections.stream().allMatch(connection -> connection.lastUsedAt < cutoff);
+                        if (unresponsive && !connector.isBreakerOpen() && !connector.probe(address)) {
+                            failOver(address, connections);
                         }
                     });
         } finally {
-            endTurn();
+            finish();
         }
     }
 
-    private void giveUp(MetastoreUris.Address silent, List<BackendConnection> connections) {
-        connector.servers.avoid(silent);
-        member.pool.closeIdle(idle -> idle.address.equals(silent));
-        // With nowhere else to go, reads keep waiting: the server may only be out of threads.
-        if (connector.anotherAnswersOrBreak(silent)
+    private void failOver(MetastoreUris.Address stalled, List<BackendConnection> connections) {
+        connector.servers.failOverFrom(stalled);
+        handle.pool.closeIdle(idle -> idle.address.equals(stalled));
+        // With no other server to fail over to, reads keep waiting: the server may only be out of threads.
+        if (connector.probeOthersOrOpenBreaker(stalled)
                 && connections.stream()
-                                .filter(BackendConnection::abortIfHarmless)
+                                .filter(BackendConnection::abortIfRetryableOrAbandoned)
                                 .count()
                         > 0) {
-            LOG.warn("{} has stopped answering; the reads that waited for it go to another server", silent);
+            LOG.warn("{} has stopped answering; the reads that waited for it go to another server", stalled);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import jdk.net.ExtendedSocketOptions;
 
-/** Plain TCP. */
+/** Opens plain TCP connections. */
 public final class TcpDialer implements Dialer {
     @Override
     public Connection dial(MetastoreUris.Address address, Duration timeout) throws IOException {
@@ -19,7 +19,7 @@ public final class TcpDialer implements Dialer {
         if (resolved.isUnresolved()) {
             throw new UnknownHostException("unknown host");
         }
-        // A channel's socket is blocking again after a timed connect; a plain one would poll before every read.
+        // A channel's socket blocks again after a timed connect; a plain Socket would poll before every read.
         SocketChannel channel = SocketChannel.open();
         Socket socket = channel.socket();
         try {
@@ -34,8 +34,8 @@ public final class TcpDialer implements Dialer {
     }
 
     /**
-     * The system's own first probe comes after two hours. These keep a firewall from forgetting an idle connection, and
-     * break one that it has dropped within a minute. The metastore never sees them.
+     * Sends TCP keep-alive probes after 30 seconds, not the system's two hours. They keep a firewall from dropping an
+     * idle connection, and detect a dropped one within a minute. The metastore never sees them.
      */
     private static void keepAlive(Socket socket) throws IOException {
         socket.setKeepAlive(true);

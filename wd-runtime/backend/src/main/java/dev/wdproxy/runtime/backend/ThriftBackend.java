@@ -30,12 +30,17 @@ import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends calls to one metastore: a read again if its connection fails, and anything else at most once. */
+/**
+ * Sends calls to one Thrift endpoint. A read is retried if its connection breaks; other calls are sent at most once.
+ */
 public final class ThriftBackend implements Backend {
     private static final Logger LOG = LoggerFactory.getLogger(ThriftBackend.class);
 
-    /** For this long a read takes an idle connection unchecked. If that has been closed, the read is sent again. */
-    private static final long TRUSTED_IDLE_NANOS = Duration.ofSeconds(30).toNanos();
+    /**
+     * A read skips validating a connection that has been idle for less than this. If it was closed, the read is
+     * retried.
+     */
+    private static final long VALIDATE_AFTER_IDLE_NANOS = Duration.ofSeconds(30).toNanos();
 
     private final MetastoreEntry metastore;
     private final String name;
@@ -43,10 +48,10 @@ public final class ThriftBackend implements Backend {
     private final Executor background;
     private final long socketTimeout;
 
-    /** Made at the first use, since the plugins that add layers may be configured after this. */
+    /** Created on first use, because the plugins that add layers may be configured after this backend. */
     private final Supplier<Parts> parts;
 
-    private record Parts(Membership member, Connector connector, StallCheck stalls) {}
+    private record Parts(PoolHandle handle, Connector connector, StallCheck stallCheck) {}
 
     public ThriftBackend(
             MetastoreEntry metastore,
@@ -62,14 +67,14 @@ public final class ThriftBackend implements Backend {
         this.pools = pools;
         this.background = background;
         parts = Suppliers.memoize(() -> {
-            Terms terms = new Terms(metastore, uris.addresses(), layers.get());
-            Membership member = pools.join(metastore, name, uris.addresses(), terms);
-            Connector connector = new Connector(member, name, watchdog, spill, background);
-            Duration patience = metastore.pool().connectTimeout().plus(metastore.latency());
-            return new Parts(member, connector, new StallCheck(connector, member, patience.toNanos()));
+            ConnectionSettings settings = new ConnectionSettings(metastore, uris.addresses(), layers.get());
+            PoolHandle handle = pools.join(metastore, name, uris.addresses(), settings);
+            Connector connector = new Connector(handle, name, watchdog, spill, background);
+            Duration stallTimeout = metastore.pool().connectTimeout().plus(metastore.latency());
+            return new Parts(handle, connector, new StallCheck(connector, handle, stallTimeout.toNanos()));
         });
         Duration timeout = metastore.hive().socketTimeout();
-        // As in Hive, 0 means none.
+        // As in Hive, a timeout of 0 means no timeout.
         socketTimeout = timeout.isZero()
                 ? Watchdog.NEVER / 2
                 : timeout.plus(metastore.latency()).toNanos();
@@ -93,17 +98,17 @@ public final class ThriftBackend implements Backend {
             BackendConnection connection = lease.connection;
             if (connection == null
                     || !resendable
-                    || start - connection.answeredAt >= TRUSTED_IDLE_NANOS
-                    || connector().isBroken()) {
-                connection = verifyOrOpen(lease, call, true);
+                    || start - connection.lastUsedAt >= VALIDATE_AFTER_IDLE_NANOS
+                    || connector().isBreakerOpen()) {
+                connection = validateOrOpen(lease, call, true);
             }
             connection.resendable = resendable;
-            // A read may have gone with the set-up.
+            // A read may have been pipelined with the handshake.
             boolean sent = connection.isWaiting();
-            // It may then have reached a new server, which can be asked what it is only once it has answered.
-            boolean unchecked = sent && call.route().assumed() != null && connection.server == null;
+            // That read may have reached an unknown server, which can be probed only after the read's reply.
+            boolean serverUnverified = sent && call.route().assumed() != null && connection.server == null;
             try {
-                if (!unchecked) {
+                if (!serverUnverified) {
                     requireAssumed(connection, call);
                 }
                 long now = Watchdog.now();
@@ -123,20 +128,23 @@ public final class ThriftBackend implements Backend {
                             deadline,
                             call.exchange().scratch());
                 }
-                boolean lingers = deadline - now < ConnectionPool.LONGEST_CALL_NANOS;
+                boolean keepOpenOnTimeout = deadline - now < ConnectionPool.LONGEST_CALL_NANOS;
                 Bytes result = connection.receive(
-                        operation.name(), deadline, lingers, call.exchange().scratch());
-                if (unchecked) {
+                        operation.name(),
+                        deadline,
+                        keepOpenOnTimeout,
+                        call.exchange().scratch());
+                if (serverUnverified) {
                     requireAssumed(connection, call);
                 }
                 return call.replyFrom(result);
-            } catch (BackendConnection.Broken e) {
-                recover(lease, connection, e, attempt, sent && !resendable);
+            } catch (BackendConnection.FailedException e) {
+                prepareRetry(lease, connection, e, attempt, sent && !resendable);
             } catch (TException e) {
-                if (unchecked
+                if (serverUnverified
                         && e instanceof TApplicationException
                         && attempt <= connector().addressCount()) {
-                    // Another kind of server may have misread the call. The next connection asks first.
+                    // Another kind of server may have misread the call. The next connection probes before it sends.
                     connection.servers.forget(connection.address);
                     lease.discard();
                     continue;
@@ -144,7 +152,7 @@ public final class ThriftBackend implements Backend {
                 if (e instanceof TApplicationException failure
                         && failure.getType() == TApplicationException.UNKNOWN_METHOD) {
                     if (connection.server != null) {
-                        connection.server.lacks(operation);
+                        connection.server.markMissing(operation);
                     }
                 } else if (sent && !resendable && mayLeaveTransactionOpen(operation, e)) {
                     connection.retire();
@@ -162,9 +170,10 @@ public final class ThriftBackend implements Backend {
     }
 
     /**
-     * Later writes on such a connection would report success, and never be committed. A {@code MetaException} can come
-     * from anywhere, such as between the unguarded begin and commit of {@code ObjectStore.getPartition} before Hive 4. Not so
-     * in an alter of a table, where it is how Iceberg learns that it lost a race.
+     * True if a failed write may have left a database transaction open on the server, so that later writes on the
+     * connection would report success and never be committed. A {@code MetaException} can come from anywhere, such as
+     * between the unguarded begin and commit of {@code ObjectStore.getPartition} before Hive 4. The exception is a
+     * table alter, where a {@code MetaException} is how Iceberg learns that it lost a race.
      */
     private static boolean mayLeaveTransactionOpen(Operation operation, TException failure) {
         boolean declared = failure instanceof TBase;
@@ -173,16 +182,16 @@ public final class ThriftBackend implements Backend {
                 || (failure instanceof MetaException && operation.action() != Action.ALTER_TABLE);
     }
 
-    /** Empties the place for another attempt, or throws if there is to be none. */
-    private void recover(
+    /** Discards the failed connection so that the caller can retry, or throws if the call must not be retried. */
+    private void prepareRetry(
             ConnectionPool.Lease lease,
             BackendConnection connection,
-            BackendConnection.Broken failure,
+            BackendConnection.FailedException failure,
             int attempt,
             boolean outcomeUnknown)
             throws MetastoreUnavailableException {
         connection.retire();
-        distrust(connection, failure);
+        markFailed(connection, failure);
         if (outcomeUnknown || failure.timedOut || attempt >= connector().addressCount()) {
             MetastoreUnavailableException unavailable = new MetastoreUnavailableException(
                     metastore, connection.address + ": " + failure.getMessage(), failure, outcomeUnknown);
@@ -209,11 +218,11 @@ public final class ThriftBackend implements Backend {
         ConnectionPool.Lease lease = lease(call, Watchdog.now());
         try {
             for (int attempt = 0; ; attempt++) {
-                BackendConnection connection = verifyOrOpen(lease, call, false);
+                BackendConnection connection = validateOrOpen(lease, call, false);
                 try {
                     return abilitiesOf(connection, call);
-                } catch (BackendConnection.Broken e) {
-                    recover(lease, connection, e, attempt, false);
+                } catch (BackendConnection.FailedException e) {
+                    prepareRetry(lease, connection, e, attempt, false);
                 }
             }
         } finally {
@@ -228,22 +237,25 @@ public final class ThriftBackend implements Backend {
     private ConnectionPool.Lease lease(ByteCall call, long now) throws TException {
         Parts joined = parts.get();
         try {
-            return joined.member().lease(call, now, !joined.connector().isBroken());
+            return joined.handle().lease(call, now, !joined.connector().isBreakerOpen());
         } catch (MetastoreUnavailableException full) {
-            throw joined.connector().isBroken() ? joined.connector().brokenFailure() : full;
+            throw joined.connector().isBreakerOpen() ? joined.connector().breakerOpenFailure() : full;
         }
     }
 
-    /** Fills the place with a live connection. The server is asked only if its socket cannot tell. */
-    private BackendConnection verifyOrOpen(ConnectionPool.Lease lease, ByteCall call, boolean offersCall)
+    /**
+     * Gives the lease a live connection. An idle one is pinged only if its socket's state is unknown or the breaker is
+     * open.
+     */
+    private BackendConnection validateOrOpen(ConnectionPool.Lease lease, ByteCall call, boolean mayPipelineCall)
             throws TException {
         BackendConnection idle = lease.connection;
-        if (idle != null && ((!connector().isBroken() && idle.isKnownOpen()) || answers(idle, call))) {
+        if (idle != null && ((!connector().isBreakerOpen() && idle.isKnownOpen()) || ping(idle, call))) {
             return idle;
         }
         lease.discard();
         try {
-            BackendConnection opened = connector().connect(call, offersCall);
+            BackendConnection opened = connector().connect(call, mayPipelineCall);
             lease.connection = opened;
             return opened;
         } catch (InterruptedException e) {
@@ -252,32 +264,35 @@ public final class ThriftBackend implements Backend {
         }
     }
 
-    private boolean answers(BackendConnection idle, ByteCall call) {
+    private boolean ping(BackendConnection idle, ByteCall call) {
         try {
             handshake(idle, call).ping();
             return true;
-        } catch (BackendConnection.TurnedAway e) {
+        } catch (BackendConnection.RejectedException e) {
             return false;
         } catch (TException e) {
-            distrust(idle, e);
+            markFailed(idle, e);
             return false;
         }
     }
 
-    /** A restart breaks all connections to a server at once. One that is merely slow keeps its others. */
-    private void distrust(BackendConnection failed, TException reason) {
+    /**
+     * Fails over from a server and closes its idle connections, because a restart breaks them all at once. After a mere
+     * timeout, an endpoint's only server keeps its other connections.
+     */
+    private void markFailed(BackendConnection failed, TException reason) {
         LOG.debug("A connection to {} failed", failed.address, reason);
-        failed.servers.avoid(failed.address);
-        boolean timedOut = reason instanceof BackendConnection.Broken broken && broken.timedOut;
+        failed.servers.failOverFrom(failed.address);
+        boolean timedOut = reason instanceof BackendConnection.FailedException broken && broken.timedOut;
         if (!timedOut || connector().addressCount() > 1) {
             failed.servers.forget(failed.address);
-            parts.get().member().pool.closeIdle(other -> other.address.equals(failed.address));
+            parts.get().handle().pool.closeIdle(other -> other.address.equals(failed.address));
         }
     }
 
     private Handshake handshake(BackendConnection connection, ByteCall call) {
         return new Handshake(
-                connection, connector().quickDeadline(call), call.exchange().scratch());
+                connection, connector().connectDeadline(call), call.exchange().scratch());
     }
 
     private Connector connector() {
@@ -296,28 +311,28 @@ public final class ThriftBackend implements Backend {
 
     @Override
     public RuntimeStatus.Pool status() {
-        return parts.get().member().pool.status(this);
+        return parts.get().handle().pool.status(this);
     }
 
     @Override
-    public void prevail() {
-        pools.prevail(parts.get().member());
+    public void applyLimits() {
+        pools.applyLimits(parts.get().handle());
     }
 
     @Override
     public void sweep() {
-        ConnectionPool pool = parts.get().member().pool;
+        ConnectionPool pool = parts.get().handle().pool;
         pool.closeIdleSince(Watchdog.now() - metastore.pool().idleTimeout().toNanos());
-        StallCheck stalls = parts.get().stalls();
-        if (stalls.claimTurn() && !start(stalls::run)) {
-            stalls.endTurn();
+        StallCheck stallCheck = parts.get().stallCheck();
+        if (stallCheck.tryStart() && !start(stallCheck::run)) {
+            stallCheck.finish();
         }
         if (pool.hasAbandoned()) {
-            boolean unused = start(pool::reviewAbandoned);
+            boolean unused = start(pool::releaseFinishedAbandoned);
         }
     }
 
-    /** Returns false if there is no thread for it. */
+    /** Runs a task in the background. Returns false if no thread is available. */
     private boolean start(Runnable task) {
         try {
             background.execute(task);
@@ -330,6 +345,6 @@ public final class ThriftBackend implements Backend {
     @Override
     public void close() {
         connector().stop();
-        pools.leave(parts.get().member());
+        pools.leave(parts.get().handle());
     }
 }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class CircuitBreakerTest {
     @Test
-    void itStaysClosedIfNoProbeCanStartThatWouldCloseIt() {
+    void staysClosedIfTheProbeCannotStart() {
         Executor outOfThreads = task -> {
             throw new RejectedExecutionException("unable to create native thread");
         };

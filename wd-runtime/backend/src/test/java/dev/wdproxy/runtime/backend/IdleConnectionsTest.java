@@ -25,7 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Which idle connection a call gets, which one makes room, and what one holds. */
+/** Which idle connection a call gets, which one is evicted, and how much memory an idle connection holds. */
 class IdleConnectionsTest {
     private static final MetastoreUris.Address ADDRESS = new MetastoreUris.Address("localhost", 9083);
     private static final Session.Identity ALICE = identity("alice");
@@ -41,8 +41,8 @@ class IdleConnectionsTest {
 
     private static KnownServers servers() {
         Layers plain = new Layers(new TcpDialer(), List.of(), false);
-        return new KnownServers(
-                new Terms(List.of(ADDRESS), new Dialect(false, false), plain, Optional.empty(), Optional.empty()));
+        return new KnownServers(new ConnectionSettings(
+                List.of(ADDRESS), new Dialect(false, false), plain, Optional.empty(), Optional.empty()));
     }
 
     private BackendConnection open(Session.Identity identity, InputStream input) {
@@ -60,35 +60,35 @@ class IdleConnectionsTest {
 
     @Test
     void aThreadThatCallsBackToBackKeepsItsOwn() {
-        assertThat(idle.take(ALICE, servers, own.answeredAt)).isSameAs(own);
+        assertThat(idle.take(ALICE, servers, own.lastUsedAt)).isSameAs(own);
     }
 
     @Test
-    void afterAPauseItGetsTheNewest() {
+    void afterAPauseAThreadGetsTheNewest() {
         assertThat(idle.take(
-                        ALICE, servers, own.answeredAt + Duration.ofSeconds(1).toNanos()))
+                        ALICE, servers, own.lastUsedAt + Duration.ofSeconds(1).toNanos()))
                 .isSameAs(newer);
     }
 
     @Test
-    void anotherUserOrOtherTermsGetNeither() {
-        assertThat(idle.take(identity("bob"), servers, own.answeredAt)).isNull();
-        assertThat(idle.take(ALICE, servers(), own.answeredAt)).isNull();
+    void anotherUserOrOtherSettingsGetNeither() {
+        assertThat(idle.take(identity("bob"), servers, own.lastUsedAt)).isNull();
+        assertThat(idle.take(ALICE, servers(), own.lastUsedAt)).isNull();
     }
 
     @Test
-    void aUsersSecondMakesRoomFirstAndThenAStaleOne() {
+    void aUsersSecondIsEvictedFirstAndThenAStaleOne() {
         for (int i = 0; i < 20; i++) {
             idle.add(open(identity("user" + i), InputStream.nullInputStream()));
         }
 
-        assertThat(idle.evict(own.answeredAt)).isSameAs(own);
-        assertThat(idle.evict(newer.answeredAt + Duration.ofMinutes(2).toNanos()))
+        assertThat(idle.evict(own.lastUsedAt)).isSameAs(own);
+        assertThat(idle.evict(newer.lastUsedAt + Duration.ofMinutes(2).toNanos()))
                 .isSameAs(newer);
     }
 
     @Test
-    void theyHoldNoBuffersAndAllocateNoneForACall(@TempDir Path spill) throws Exception {
+    void idleConnectionsHoldNoBuffersAndAllocateNoneForACall(@TempDir Path spill) throws Exception {
         byte[] emptyAnswerToM = {(byte) 0x80, 1, 0, 2, 0, 0, 0, 1, 'm', 0, 0, 0, 1, 0};
         Set<byte[]> buffers = Collections.newSetFromMap(new IdentityHashMap<>());
         try (Scratch scratch = new Scratch(new SpillSpace(spill, 1024, 1024))) {

@@ -72,7 +72,7 @@ public final class Generation implements AutoCloseable {
                 boolean unused = registry.run(hook);
                 registry.configuration.problems().throwIfAny();
             }
-            registry.backends.forEach(Backend::prevail);
+            registry.backends.forEach(Backend::applyLimits);
             sweeper.start(SWEEP_PAUSE, SWEEP_PAUSE);
         } catch (RuntimeException e) {
             close();

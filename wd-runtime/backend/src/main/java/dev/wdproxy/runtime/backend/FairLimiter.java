@@ -17,41 +17,47 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cap on the calls at one endpoint, shared fairly among users. A running call cannot be taken back, so the last
- * eighth of the places is kept for users who hold few. A freed place goes to the waiting user who holds the fewest.
- * Every method needs the lock.
+ * Limits the concurrent calls to one endpoint, and shares the permits fairly among users. A running call cannot be
+ * preempted, so the last eighth of the permits is reserved for users who hold few. A released permit goes to the
+ * waiting user who holds the fewest. Callers must hold the lock.
  */
-final class Places {
-    private static final int RESERVED_PART = 8;
+final class FairLimiter {
+    private static final int RESERVE_DIVISOR = 8;
     private static final long CLIENT_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Lock lock;
-    private final Map<Object, Share> shares = new HashMap<>();
+    private final Map<Object, UserShare> shares = new HashMap<>();
 
-    /** The shares that have waiters; the one whose turn it is comes first. */
-    private final Set<Share> queued = new LinkedHashSet<>();
+    /** The users who have waiting calls, in round-robin order. */
+    private final Set<UserShare> queued = new LinkedHashSet<>();
 
     private int capacity;
-    private int taken;
+    private int inUse;
 
-    Places(Lock lock, int capacity) {
+    FairLimiter(Lock lock, int capacity) {
         this.lock = lock;
         this.capacity = capacity;
     }
 
-    /** Callers with no name have a share for each host. wd's own calls, which have no address either, have one too. */
+    /**
+     * The key of a caller's share. Anonymous callers have one share a host; wd's own calls, with no address, have one.
+     */
     static Object userOf(Caller caller) {
         return caller.user().isPresent() ? caller.user() : caller.address();
     }
 
-    /** @throws ProxyException if it had to wait, and its client has gone meanwhile */
-    Share take(Object user, long deadline, BooleanSupplier clientHasGone)
+    /**
+     * Acquires a permit, waiting until the deadline if necessary.
+     *
+     * @throws ProxyException if the client disconnected while the call waited
+     */
+    UserShare acquire(Object user, long deadline, BooleanSupplier clientHasGone)
             throws InterruptedException, TimeoutException, ProxyException {
-        Share share = shares.computeIfAbsent(user, Share::new);
-        // Whoever still waits holds too many for the free places, so this passes nobody who could be served.
-        if (admits(share)) {
+        UserShare share = shares.computeIfAbsent(user, UserShare::new);
+        // This jumps no queue: users who are still waiting hold too many permits to get one of the free ones.
+        if (canAcquire(share)) {
             share.held++;
-            taken++;
+            inUse++;
             return share;
         }
         Waiter waiter = new Waiter(lock.newCondition());
@@ -67,7 +73,7 @@ final class Places {
                 share.waiters.remove(waiter);
                 requeue(share);
             } else if (!served) {
-                give(share);
+                release(share);
             }
         }
     }
@@ -79,7 +85,7 @@ final class Places {
             if (left <= 0) {
                 throw new TimeoutException();
             }
-            long unused = waiter.turn.awaitNanos(Math.min(left, CLIENT_CHECK_NANOS));
+            long unused = waiter.wakeUp.awaitNanos(Math.min(left, CLIENT_CHECK_NANOS));
             lock.unlock();
             try {
                 if (clientHasGone.getAsBoolean()) {
@@ -91,53 +97,53 @@ final class Places {
         }
     }
 
-    void give(Share share) {
+    void release(UserShare share) {
         share.held--;
-        taken--;
+        inUse--;
         requeue(share);
         grant();
     }
 
-    /** Calls that run beyond a lowered cap go on, and no other starts until they are within it. */
-    void resize(int places) {
-        capacity = places;
+    /** Changes the cap. If it is lowered, running calls continue, and no new call starts until they are below it. */
+    void resize(int permits) {
+        capacity = permits;
         grant();
     }
 
-    private boolean admits(Share share) {
-        int reserved = Math.max(1, capacity / RESERVED_PART);
-        return capacity - taken > Math.min(share.held, reserved);
+    private boolean canAcquire(UserShare share) {
+        int reserved = Math.max(1, capacity / RESERVE_DIVISOR);
+        return capacity - inUse > Math.min(share.held, reserved);
     }
 
     private void grant() {
-        for (Share next = neediest(); next != null && admits(next); next = neediest()) {
+        for (UserShare next = nextInLine(); next != null && canAcquire(next); next = nextInLine()) {
             Waiter waiter = next.waiters.remove();
             waiter.granted = true;
-            waiter.turn.signal();
+            waiter.wakeUp.signal();
             next.held++;
-            taken++;
+            inUse++;
             requeue(next);
         }
     }
 
-    private @Nullable Share neediest() {
+    private @Nullable UserShare nextInLine() {
         if (queued.isEmpty()) {
             return null;
         }
-        Share neediest = null;
-        for (Share share : queued) {
+        UserShare fewest = null;
+        for (UserShare share : queued) {
             if (share.held == 0) {
                 return share;
             }
-            if (neediest == null || share.held < neediest.held) {
-                neediest = share;
+            if (fewest == null || share.held < fewest.held) {
+                fewest = share;
             }
         }
-        return neediest;
+        return fewest;
     }
 
-    /** Sends a share to the back of the queue, or forgets it if it has no more use. */
-    private void requeue(Share share) {
+    /** Moves a user to the back of the queue if it has waiters, or removes its share if it holds no permit either. */
+    private void requeue(UserShare share) {
         if (!queued.isEmpty()) {
             queued.remove(share);
         }
@@ -152,31 +158,31 @@ final class Places {
         return capacity;
     }
 
-    int taken() {
-        return taken;
+    int inUse() {
+        return inUse;
     }
 
     int waiting() {
         return queued.stream().mapToInt(share -> share.waiters.size()).sum();
     }
 
-    /** What one user holds and waits for. */
-    static final class Share {
+    /** One user's permits and waiting calls. */
+    static final class UserShare {
         private final Object user;
         private final Queue<Waiter> waiters = new ArrayDeque<>(0);
         private int held;
 
-        private Share(Object user) {
+        private UserShare(Object user) {
             this.user = user;
         }
     }
 
     private static final class Waiter {
-        final Condition turn;
+        final Condition wakeUp;
         boolean granted;
 
-        Waiter(Condition turn) {
-            this.turn = turn;
+        Waiter(Condition wakeUp) {
+            this.wakeUp = wakeUp;
         }
     }
 }

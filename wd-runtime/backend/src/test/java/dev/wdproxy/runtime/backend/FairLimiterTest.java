@@ -19,15 +19,15 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Who gets how many of a metastore's places, and who is next. */
+/** How many of an endpoint's permits each user gets, and which waiting user is served next. */
 @Timeout(60)
-class PlacesTest {
+class FairLimiterTest {
     private final ReentrantLock lock = new ReentrantLock();
-    private final Places places = new Places(lock, 1);
+    private final FairLimiter limiter = new FairLimiter(lock, 1);
     private final BlockingQueue<Served> served = new LinkedBlockingQueue<>();
     private final List<Thread> waiters = new ArrayList<>();
 
-    private record Served(String user, Places.Share share) {}
+    private record Served(String user, FairLimiter.UserShare share) {}
 
     @AfterEach
     void stopWaiting() {
@@ -43,20 +43,20 @@ class PlacesTest {
         }
     }
 
-    private Places.Share take(String user, long deadline) throws Exception {
+    private FairLimiter.UserShare acquire(String user, long deadline) throws Exception {
         lock.lock();
         try {
-            return places.take(user, deadline, () -> false);
+            return limiter.acquire(user, deadline, () -> false);
         } finally {
             lock.unlock();
         }
     }
 
-    private List<Places.Share> takeAll(String user) throws Exception {
-        List<Places.Share> taken = new ArrayList<>();
+    private List<FairLimiter.UserShare> acquireAll(String user) throws Exception {
+        List<FairLimiter.UserShare> taken = new ArrayList<>();
         try {
             while (true) {
-                taken.add(take(user, 0));
+                taken.add(acquire(user, 0));
             }
         } catch (TimeoutException full) {
             return taken;
@@ -64,7 +64,7 @@ class PlacesTest {
     }
 
     private void queue(String user) {
-        Thread waiter = new Thread(new FutureTask<>(() -> served.add(new Served(user, take(user, Watchdog.NEVER)))));
+        Thread waiter = new Thread(new FutureTask<>(() -> served.add(new Served(user, acquire(user, Watchdog.NEVER)))));
         waiters.add(waiter);
         waiter.start();
         while (waiter.getState() != Thread.State.TIMED_WAITING) {
@@ -75,21 +75,21 @@ class PlacesTest {
     @ParameterizedTest
     @CsvSource({"1,1,0,0,0", "2,1,1,0,0", "8,7,1,0,0", "16,14,1,1,0", "64,56,4,2,1"})
     void eachGreedyUserLeavesSomeForTheNext(int cap, int first, int second, int third, int fourth) throws Exception {
-        locked(() -> places.resize(cap));
+        locked(() -> limiter.resize(cap));
 
-        assertThat(List.of(takeAll("a"), takeAll("b"), takeAll("c"), takeAll("d")))
+        assertThat(List.of(acquireAll("a"), acquireAll("b"), acquireAll("c"), acquireAll("d")))
                 .map(List::size)
                 .containsExactly(first, second, third, fourth);
     }
 
     @Test
-    void usersTakeTurnsOnASinglePlace() throws Exception {
-        Places.Share[] running = {take("greedy", 0)};
+    void usersTakeTurnsOnASinglePermit() throws Exception {
+        FairLimiter.UserShare[] running = {acquire("greedy", 0)};
         List.of("greedy", "greedy", "greedy", "ann", "bob", "ann").forEach(this::queue);
 
         List<String> order = new ArrayList<>();
         for (int i = 0; i < 6; i++) {
-            locked(() -> places.give(running[0]));
+            locked(() -> limiter.release(running[0]));
             Served next = served.take();
             order.add(next.user());
             running[0] = next.share();
@@ -99,21 +99,21 @@ class PlacesTest {
     }
 
     @Test
-    void twoGreedyUsersEvenOutAndLeaveAPlaceFree() throws Exception {
-        locked(() -> places.resize(8));
-        List<Places.Share> ofFirst = takeAll("first");
-        assertThat(takeAll("second")).hasSize(1);
+    void twoGreedyUsersEvenOutAndLeaveAPermitFree() throws Exception {
+        locked(() -> limiter.resize(8));
+        List<FairLimiter.UserShare> ofFirst = acquireAll("first");
+        assertThat(acquireAll("second")).hasSize(1);
         List.of("first", "first", "second", "second", "second").forEach(this::queue);
 
-        locked(() -> places.give(ofFirst.get(0)));
+        locked(() -> limiter.release(ofFirst.get(0)));
         List<String> order = new ArrayList<>();
-        for (Places.Share share : ofFirst.subList(1, 4)) {
-            locked(() -> places.give(share));
+        for (FairLimiter.UserShare share : ofFirst.subList(1, 4)) {
+            locked(() -> limiter.release(share));
             order.add(served.take().user());
         }
 
         assertThat(order.subList(0, 2)).containsOnly("second");
-        assertThat(takeAll("small")).hasSize(1);
+        assertThat(acquireAll("small")).hasSize(1);
     }
 
     @Test
@@ -124,9 +124,9 @@ class PlacesTest {
                 Optional.empty(), List.of(), Optional.of(InetAddress.getByAddress(new byte[] {127, 0, 0, 2})));
 
         assertThat(List.of(here, there, Caller.INTERNAL, here.claiming("ann", List.of())))
-                .map(Places::userOf)
+                .map(FairLimiter::userOf)
                 .doesNotHaveDuplicates();
-        assertThat(Places.userOf(here.claiming("ann", List.of())))
-                .isEqualTo(Places.userOf(there.claiming("ann", List.of("staff"))));
+        assertThat(FairLimiter.userOf(here.claiming("ann", List.of())))
+                .isEqualTo(FairLimiter.userOf(there.claiming("ann", List.of("staff"))));
     }
 }

@@ -9,18 +9,21 @@ import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One backend's part in a pool. Around a reload, the backends of two generations are members of the same one. */
-final class Membership {
+/** One backend's handle on a pool. During a reload, the backends of two generations have handles on the same pool. */
+final class PoolHandle {
     final ConnectionPool pool;
     final MetastoreEntry metastore;
     final List<?> addresses;
 
-    /** Shared by the members whose terms are the same, and so the mark of their connections. Null for a provider. */
+    /**
+     * Shared by handles with the same connection settings, so it also identifies their connections. Null for a
+     * provider.
+     */
     final @Nullable KnownServers servers;
 
     private final long waitTimeout;
 
-    Membership(ConnectionPool pool, MetastoreEntry metastore, List<?> addresses, @Nullable KnownServers servers) {
+    PoolHandle(ConnectionPool pool, MetastoreEntry metastore, List<?> addresses, @Nullable KnownServers servers) {
         this.pool = pool;
         this.metastore = metastore;
         this.addresses = addresses;
@@ -28,13 +31,13 @@ final class Membership {
         waitTimeout = metastore.pool().waitTimeout().toNanos();
     }
 
-    /** Takes a place for a call, with an idle connection if there is one that fits. */
+    /** Acquires a permit for a call, together with an idle connection if one matches. */
     ConnectionPool.Lease lease(ByteCall call, long now, boolean mayWait) throws ProxyException {
         long deadline = mayWait ? Math.min(call.route().deadline(), now + waitTimeout) : Watchdog.now();
         try {
             return pool.acquire(call.exchange(), servers, now, deadline);
         } catch (TimeoutException e) {
-            throw new MetastoreUnavailableException(metastore, pool.whyFull(), e);
+            throw new MetastoreUnavailableException(metastore, pool.exhaustedMessage(), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new ProxyException("the call was interrupted", e);

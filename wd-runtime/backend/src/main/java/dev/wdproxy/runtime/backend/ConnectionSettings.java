@@ -7,15 +7,15 @@ import dev.wdproxy.spi.operation.HiveVersion;
 import java.util.List;
 import java.util.Optional;
 
-/** All of a configuration that an open connection depends on. A reload that changes none of it keeps the connections. */
-record Terms(
+/** The settings that an open connection depends on. A reload that changes none of them keeps the connections. */
+record ConnectionSettings(
         List<MetastoreUris.Address> addresses,
         Dialect dialect,
         Layers layers,
         Optional<HiveVersion> pinnedVersion,
         Optional<Boolean> enforcesAlterConditions) {
 
-    Terms(MetastoreEntry metastore, List<MetastoreUris.Address> addresses, Layers layers) {
+    ConnectionSettings(MetastoreEntry metastore, List<MetastoreUris.Address> addresses, Layers layers) {
         this(
                 addresses,
                 new Dialect(metastore.hive().framed(), metastore.hive().compact()),
@@ -24,10 +24,10 @@ record Terms(
                 metastore.enforcesAlterConditions());
     }
 
-    boolean areSameAs(Terms other) {
+    boolean isSameAs(ConnectionSettings other) {
         return addresses.equals(other.addresses)
                 && dialect.equals(other.dialect)
-                && layers.areSameAs(other.layers)
+                && layers.isSameAs(other.layers)
                 && pinnedVersion.equals(other.pinnedVersion)
                 && enforcesAlterConditions.equals(other.enforcesAlterConditions);
     }
