@@ -2,7 +2,7 @@ package dev.wdproxy.runtime.location;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.wdproxy.runtime.location.Judge.Use;
+import dev.wdproxy.runtime.location.FolderAuthorizer.Use;
 import dev.wdproxy.spi.Call;
 import dev.wdproxy.spi.Chain;
 import dev.wdproxy.spi.Change;
@@ -27,11 +27,18 @@ import org.apache.hadoop.hive.metastore.api.RequestPartsSpec;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
 
-/** Which folders each action has a metastore delete or move, now or later. It puts each before the judge. */
-record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge) {
-    private static final Map<Action, Effect> OF_SUBJECT = Map.ofEntries(
-            Map.entry(Action.CREATE_DATABASE, FileEffects::placeDatabase),
-            Map.entry(Action.ALTER_DATABASE, FileEffects::placeDatabase),
+/**
+ * Works out which folders a call makes the metastore delete or move, now or later, and has each one checked.
+ *
+ * <p>The call's <i>subject</i> is its first target: the table or database that it creates, alters or drops.
+ *
+ * @param home the metastore that the call goes to
+ */
+record FileEffects(
+        Call call, Chain chain, PhysicalMetastore home, CurrentMetadata current, FolderAuthorizer authorizer) {
+    private static final Map<Action, Effect> WITH_SUBJECT = Map.ofEntries(
+            Map.entry(Action.CREATE_DATABASE, FileEffects::setDatabaseLocation),
+            Map.entry(Action.ALTER_DATABASE, FileEffects::setDatabaseLocation),
             Map.entry(Action.DROP_DATABASE, FileEffects::dropDatabase),
             Map.entry(Action.CREATE_TABLE, FileEffects::createTable),
             Map.entry(Action.ADD_INDEX, FileEffects::createTable),
@@ -42,36 +49,36 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
             Map.entry(Action.COMPACT, FileEffects::moveFilesOfTargets),
             Map.entry(Action.SUBMIT_FOR_CLEANUP, FileEffects::moveFilesOfTargets),
             Map.entry(Action.EXCHANGE_PARTITIONS, FileEffects::moveFilesOfTargets),
-            Map.entry(Action.ADD_PARTITIONS, FileEffects::placePartitions),
-            Map.entry(Action.ALTER_PARTITIONS, FileEffects::placePartitions),
+            Map.entry(Action.ADD_PARTITIONS, FileEffects::setPartitionLocations),
+            Map.entry(Action.ALTER_PARTITIONS, FileEffects::setPartitionLocations),
             Map.entry(Action.RENAME_PARTITION, FileEffects::renamePartition),
             Map.entry(Action.DROP_PARTITIONS, FileEffects::dropPartitions));
 
     private static final Set<Action> WITHOUT_SUBJECT =
             Set.of(Action.CM_RECYCLE, Action.CREATE_CATALOG, Action.ALTER_CATALOG, Action.DROP_CATALOG);
 
-    static boolean has(Action action) {
-        return OF_SUBJECT.containsKey(action) || WITHOUT_SUBJECT.contains(action);
+    static boolean existFor(Action action) {
+        return WITH_SUBJECT.containsKey(action) || WITHOUT_SUBJECT.contains(action);
     }
 
     void check() throws TException {
-        Effect effect = OF_SUBJECT.get(call.operation().action());
+        Effect effect = WITH_SUBJECT.get(call.operation().action());
         if (effect == null) {
-            withoutSubject();
+            checkWithoutSubject();
         } else if (!call.targets().isEmpty()) {
             effect.check(this, call.targets().get(0));
         }
     }
 
-    private void withoutSubject() throws TException {
+    private void checkWithoutSubject() throws TException {
         Parameters parameters = Parameters.of(call);
-        judge.require(Use.CLAIM, parameters.get("datapath", String.class).orElse(""), null);
+        authorizer.require(Use.CLAIM, parameters.get("datapath", String.class).orElse(""), null);
         for (Catalog catalog : call.find(Catalog.class)) {
-            judge.require(Use.CLAIM, requireNonNullElse(catalog.getLocationUri(), ""), null);
+            authorizer.require(Use.CLAIM, requireNonNullElse(catalog.getLocationUri(), ""), null);
         }
         Optional<String> name = parameters.get("name", String.class);
         if (call.operation().action() == Action.DROP_CATALOG && name.isPresent()) {
-            judge.require(Use.EMPTY, stored.locationOfCatalog(name.get()).orElse(""), null);
+            authorizer.require(Use.DELETE, current.locationOfCatalog(name.get()).orElse(""), null);
         }
     }
 
@@ -81,55 +88,55 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
             locations.addAll(Layout.locationsOf(database));
         }
         for (CreateDatabaseRequest request : call.find(CreateDatabaseRequest.class)) {
-            locations.addAll(Layout.given(request.getLocationUri(), request.getManagedLocationUri()));
+            locations.addAll(Layout.nonEmpty(request.getLocationUri(), request.getManagedLocationUri()));
         }
         return locations;
     }
 
-    private void placeDatabase(Target database) throws TException {
-        // Where default lies is taken for the warehouse, so it must not be moved over another's.
-        Use use = database.database().equals(Layout.DEFAULT_DATABASE) ? Use.CLAIM : Use.SETTLE;
+    private void setDatabaseLocation(Target database) throws TException {
+        // The default database's location is treated as the warehouse, so it must not move over protected folders.
+        Use use = database.database().equals(Layout.DEFAULT_DATABASE) ? Use.CLAIM : Use.DATABASE_LOCATION;
         List<String> locations = databaseLocationsIn(call);
         if (locations.isEmpty() && call.operation().action() == Action.CREATE_DATABASE && home.isRestricted()) {
-            locations = texts(judge.defaultFoldersOf(database));
+            locations = toStrings(authorizer.defaultFoldersOf(database));
         }
         for (String location : locations) {
-            if (!judge.isPlainlyFree(use, location, database) && !isWhereItWas(location, database)) {
-                judge.require(use, location, database);
+            if (!authorizer.isKnownAllowed(use, location, database) && !isUnchanged(location, database)) {
+                authorizer.require(use, location, database);
             }
         }
     }
 
-    private boolean isWhereItWas(String location, Target database) throws TException {
-        List<String> before = new ArrayList<>(stored.locationsOf(database));
+    private boolean isUnchanged(String location, Target database) throws TException {
+        List<String> before = new ArrayList<>(current.locationsOf(database));
         if (!before.isEmpty()) {
-            before.addAll(texts(judge.defaultFoldersOf(database)));
+            before.addAll(toStrings(authorizer.defaultFoldersOf(database)));
         }
         return before.stream().anyMatch(old -> isSame(location, old));
     }
 
     private void dropDatabase(Target database) throws TException {
         Parameters parameters = Parameters.of(call);
-        boolean deletes = parameters.isOn("deletedata");
-        boolean cascades = parameters.isOn("cascade");
-        if (!(deletes || cascades) || stored.locationsOf(database).isEmpty()) {
+        boolean deletes = parameters.isTrue("deletedata");
+        boolean cascades = parameters.isTrue("cascade");
+        if (!(deletes || cascades) || current.locationsOf(database).isEmpty()) {
             return;
         }
-        List<String> own = new ArrayList<>(stored.locationsOf(database));
+        List<String> own = new ArrayList<>(current.locationsOf(database));
         if (deletes) {
-            // Hive 4 also deletes the default folder for managed tables, which the database does not name.
-            if (stored.translates()) {
-                own.addAll(texts(judge.defaultFoldersOf(database)));
+            // Hive 4 also deletes the default folder for managed tables, which the Database struct does not name.
+            if (current.translatesTables()) {
+                own.addAll(toStrings(authorizer.defaultFoldersOf(database)));
             }
             for (String location : own) {
-                judge.require(Use.EMPTY, location, database);
+                authorizer.require(Use.DELETE, location, database);
             }
         }
         if (cascades && (deletes || hasIndexes())) {
-            stored.forEachTable(database, table -> {
-                Target name = Scan.tableOf(database, table.getTableName());
+            current.forEachTable(database, table -> {
+                Target name = FolderScanner.tableOf(database, table.getTableName());
                 if (deletes && Layout.ownsFiles(table)) {
-                    requireAll(Use.EMPTY, name, table, own);
+                    requireAll(Use.DELETE, name, table, own);
                 }
                 dropIndexes(name);
             });
@@ -138,14 +145,15 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
 
     private void createTable(Target subject) throws TException {
         for (Table table : call.find(Table.class)) {
-            // Hive 4 has whatever is created as managed purge, whatever its properties say.
-            if (!Layout.ownsFiles(table) && !("MANAGED_TABLE".equals(table.getTableType()) && stored.translates())) {
+            // Hive 4 turns purging on for any table that is created as managed, whatever its properties say.
+            if (!Layout.ownsFiles(table)
+                    && !("MANAGED_TABLE".equals(table.getTableType()) && current.translatesTables())) {
                 continue;
             }
             Target name = nameOf(table, subject);
             String location = Layout.location(table.getSd());
             if (!location.isEmpty()) {
-                judge.require(Use.CLAIM, location, name);
+                authorizer.require(Use.CLAIM, location, name);
             } else if (!"VIRTUAL_VIEW".equals(table.getTableType())
                     && (home.isRestricted() || !Layout.retention(table).isEmpty())) {
                 claimDefaultFolder(name);
@@ -154,10 +162,10 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
     }
 
     private void claimDefaultFolder(Target table) throws TException {
-        for (Folder database : judge.foldersOf(table)) {
-            judge.require(
+        for (Folder database : authorizer.foldersOf(table)) {
+            authorizer.require(
                     Use.CLAIM,
-                    database.child(Layout.segmentOf(String.valueOf(table.table())))
+                    database.child(Layout.folderNameOf(String.valueOf(table.table())))
                             .toString(),
                     table);
         }
@@ -165,11 +173,11 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
 
     private void alterTable(Target subject) throws TException {
         boolean deletesOld = deletesOldFolder(call);
-        for (Table next : call.find(Table.class)) {
-            Target name = nameOf(next, subject);
+        for (Table updated : call.find(Table.class)) {
+            Target name = nameOf(updated, subject);
             boolean renames = !name.qualifiedName().equals(subject.qualifiedName());
-            if (renames || deletesOld || (Layout.ownsFiles(next) && !isPlainlyHarmless(name, next))) {
-                Optional<Table> old = stored.table(subject);
+            if (renames || deletesOld || (Layout.ownsFiles(updated) && !isKnownSafe(name, updated))) {
+                Optional<Table> old = current.table(subject);
                 if (old.isPresent()) {
                     if (deletesOld) {
                         requireFolder(subject, old.get());
@@ -181,63 +189,70 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
                             claimDefaultFolder(name);
                         }
                     }
-                    tieToFiles(subject, old.get(), name, next);
+                    checkOwnedFolders(subject, old.get(), name, updated);
                 }
             }
         }
     }
 
-    /** Replication's mark has Hive 4 delete the old folder, of any kind of table. */
+    /** True if the call has replication's flag that makes Hive 4 delete the old folder, for any type of table. */
     static boolean deletesOldFolder(Call alter) throws TException {
         return alter.find(EnvironmentContext.class).stream()
                 .anyMatch(context -> context.isSetProperties()
                         && Boolean.parseBoolean(context.getProperties().get("REPL_DATA_LOCATION_CHANGED")));
     }
 
-    private boolean isPlainlyHarmless(Target name, Table next) throws TException {
-        String location = Layout.location(next.getSd());
-        return next.getPartitionKeysSize() == 0
-                && Layout.retention(next).isEmpty()
-                && (location.isEmpty() || judge.isPlainlyFree(Use.CLAIM, location, name));
+    /** True if an alter is safe whatever the table was before, so that the stored table need not be read. */
+    private boolean isKnownSafe(Target name, Table updated) throws TException {
+        String location = Layout.location(updated.getSd());
+        return updated.getPartitionKeysSize() == 0
+                && Layout.retention(updated).isEmpty()
+                && (location.isEmpty() || authorizer.isKnownAllowed(Use.CLAIM, location, name));
     }
 
-    private void tieToFiles(Target subject, Table old, Target name, Table next) throws TException {
-        if (!Layout.ownsFiles(next)) {
+    /**
+     * Checks the folders whose files the table owns after an alter, or which the alter makes the metastore clean up.
+     */
+    private void checkOwnedFolders(Target subject, Table old, Target name, Table updated) throws TException {
+        if (!Layout.ownsFiles(updated)) {
             return;
         }
         String before = Layout.location(old.getSd());
-        String after = Layout.location(next.getSd());
+        String after = Layout.location(updated.getSd());
         boolean wasOwner = Layout.ownsFiles(old);
         if (!after.isEmpty() && !(wasOwner && Layout.isWithin(after, before))) {
-            judge.require(Use.CLAIM, after, name);
+            authorizer.require(Use.CLAIM, after, name);
         }
         if (!wasOwner) {
             // The old folder matters only if the table stays there, or leaves partitions behind.
-            Table tied = old.deepCopy();
+            Table owning = old.deepCopy();
             if (!after.isEmpty()) {
-                tied.setSd(next.getSd());
+                owning.setSd(updated.getSd());
             }
-            requireAll(Use.CLAIM, subject, tied, after.isEmpty() ? List.of() : List.of(after));
-        } else if (!Layout.upkeep(next).isEmpty() && !Layout.upkeep(next).equals(Layout.upkeep(old))) {
-            requireAll(Use.EMPTY, subject, old, List.of());
+            requireAll(Use.CLAIM, subject, owning, after.isEmpty() ? List.of() : List.of(after));
+        } else if (!Layout.cleanupSettings(updated).isEmpty()
+                && !Layout.cleanupSettings(updated).equals(Layout.cleanupSettings(old))) {
+            requireAll(Use.DELETE, subject, old, List.of());
         }
     }
 
     private void dropTable(Target subject) throws TException {
-        if (Parameters.of(call).isOn("deletedata")) {
-            Optional<Table> table = stored.table(subject).filter(Layout::ownsFiles);
+        if (Parameters.of(call).isTrue("deletedata")) {
+            Optional<Table> table = current.table(subject).filter(Layout::ownsFiles);
             if (table.isPresent()) {
-                requireAll(Use.EMPTY, subject, table.get(), List.of());
+                requireAll(Use.DELETE, subject, table.get(), List.of());
             }
         }
         dropIndexes(subject);
     }
 
-    /** Hive 2 deletes the files of an index's table, even an external one, with the index or with the table indexed. */
+    /**
+     * Hive 2 deletes an index table's files, even if it is external, when the index or the indexed table is dropped.
+     */
     private void dropIndexes(Target subject) throws TException {
         if (subject.table() != null && hasIndexes()) {
-            for (Target name : stored.indexTablesOf(subject)) {
-                Optional<Table> table = stored.table(name);
+            for (Target name : current.indexTablesOf(subject)) {
+                Optional<Table> table = current.table(name);
                 if (table.isPresent()) {
                     requireAll(useOf(table.get()), name, table.get(), List.of());
                 }
@@ -251,27 +266,27 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
 
     /** Hive truncates external tables too. */
     private void truncate(Target subject) throws TException {
-        List<String> names = Parameters.of(call).texts("partnames");
-        Optional<Table> table = stored.table(subject);
+        List<String> names = Parameters.of(call).strings("partnames");
+        Optional<Table> table = current.table(subject);
         if (table.isPresent() && (names.isEmpty() || table.get().getPartitionKeysSize() == 0)) {
             requireAll(useOf(table.get()), subject, table.get(), List.of());
         } else if (table.isPresent()) {
-            stored.forEachPartition(subject, names, requiring(useOf(table.get()), subject, List.of()));
+            current.forEachPartition(subject, names, partitionCheck(useOf(table.get()), subject, List.of()));
         }
     }
 
-    /** An exchange moves from one table's folder to the other's, wherever the partitions say that they are. */
+    /** An exchange moves files between the two tables' folders, whatever locations the partitions have. */
     private void moveFilesOfTargets(Target subject) throws TException {
         for (Target name : call.targets()) {
-            Optional<Table> table = stored.table(name);
+            Optional<Table> table = current.table(name);
             if (table.isPresent()) {
                 requireFolder(name, table.get());
             }
         }
     }
 
-    private void placePartitions(Target subject) throws TException {
-        PartitionClaims claims = new PartitionClaims(subject, stored, judge);
+    private void setPartitionLocations(Target subject) throws TException {
+        PartitionLocations claims = new PartitionLocations(subject, current, authorizer);
         boolean mayExist = call.operation().action() != Action.ADD_PARTITIONS;
         Call unused = call.edit(Partition.class, partition -> claims.check(partition, mayExist))
                 .edit(PartitionSpecWithSharedSD.class, shared -> {
@@ -283,79 +298,79 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
                 });
     }
 
-    /** Without the old values it is an alter. */
+    /** A rename without the old partition values is a plain alter. */
     private void renamePartition(Target subject) throws TException {
-        List<String> values = Parameters.of(call).texts("partvals");
+        List<String> values = Parameters.of(call).strings("partvals");
         if (values.isEmpty()) {
-            placePartitions(subject);
+            setPartitionLocations(subject);
             return;
         }
-        Optional<Table> table = stored.table(subject).filter(Layout::movesPartitions);
+        Optional<Table> table = current.table(subject).filter(Layout::movesPartitions);
         if (table.isPresent()) {
             requireFolder(subject, table.get());
-            List<String> judged = List.of(Layout.location(table.get().getSd()));
-            Optional<Partition> old = stored.partition(subject, values);
+            List<String> checked = List.of(Layout.location(table.get().getSd()));
+            Optional<Partition> old = current.partition(subject, values);
             if (old.isPresent()) {
-                requiring(useOf(table.get()), subject, judged).apply(old.get());
+                partitionCheck(useOf(table.get()), subject, checked).apply(old.get());
             }
         }
     }
 
     private void dropPartitions(Target subject) throws TException {
         Parameters parameters = Parameters.of(call);
-        if (!parameters.isOn("deletedata")
-                || stored.table(subject).filter(Layout::ownsFiles).isEmpty()) {
+        if (!parameters.isTrue("deletedata")
+                || current.table(subject).filter(Layout::ownsFiles).isEmpty()) {
             return;
         }
-        Change<Partition> check = requiring(Use.EMPTY, subject, List.of());
+        Change<Partition> check = partitionCheck(Use.DELETE, subject, List.of());
         List<Partition> named = new ArrayList<>();
-        if (!parameters.texts("partvals").isEmpty()) {
-            stored.partition(subject, parameters.texts("partvals")).ifPresent(named::add);
+        if (!parameters.strings("partvals").isEmpty()) {
+            current.partition(subject, parameters.strings("partvals")).ifPresent(named::add);
         }
         Optional<String> name = parameters.get("partname", String.class);
         if (name.isPresent()) {
-            stored.partition(subject, name.get()).ifPresent(named::add);
+            current.partition(subject, name.get()).ifPresent(named::add);
         }
         for (Partition partition : named) {
             check.apply(partition);
         }
         RequestPartsSpec parts = parameters.get("parts", RequestPartsSpec.class).orElse(null);
         if (parts != null && parts.isSetNames()) {
-            stored.forEachPartition(subject, parts.getNames(), check);
+            current.forEachPartition(subject, parts.getNames(), check);
         } else if (parts != null && parts.isSetExprs()) {
-            stored.forEachMatch(subject, parts.getExprs(), check);
+            current.forEachMatch(subject, parts.getExprs(), check);
         }
     }
 
     private void requireFolder(Target name, Table table) throws TException {
-        judge.require(useOf(table), Layout.location(table.getSd()), name);
+        authorizer.require(useOf(table), Layout.location(table.getSd()), name);
     }
 
-    /** A table's folder and those of its partitions, but for what lies in folders that have passed. */
-    private void requireAll(Use use, Target name, Table table, List<String> passed) throws TException {
+    /** Checks the folders of a table and of its partitions, skipping those inside an already checked folder. */
+    private void requireAll(Use use, Target name, Table table, List<String> alreadyChecked) throws TException {
         String own = Layout.location(table.getSd());
-        List<String> judged = new ArrayList<>(passed);
-        if (passed.stream().noneMatch(outer -> Layout.isWithin(own, outer))) {
-            judge.require(use, own, name);
-            judged.add(own);
+        List<String> checked = new ArrayList<>(alreadyChecked);
+        if (alreadyChecked.stream().noneMatch(outer -> Layout.isWithin(own, outer))) {
+            authorizer.require(use, own, name);
+            checked.add(own);
         }
         if (table.getPartitionKeysSize() > 0) {
-            stored.forEachPartition(name, requiring(use, name, judged));
+            current.forEachPartition(name, partitionCheck(use, name, checked));
         }
     }
 
-    private Change<Partition> requiring(Use use, Target table, List<String> passed) {
+    private Change<Partition> partitionCheck(Use use, Target table, List<String> alreadyChecked) {
         return partition -> {
             for (String location : Layout.locationsOf(partition)) {
-                if (passed.stream().noneMatch(outer -> Layout.isWithin(location, outer))) {
-                    judge.require(use, location, table);
+                if (alreadyChecked.stream().noneMatch(outer -> Layout.isWithin(location, outer))) {
+                    authorizer.require(use, location, table);
                 }
             }
         };
     }
 
     private static Use useOf(Table table) {
-        return Layout.ownsFiles(table) ? Use.EMPTY : Use.CLAIM;
+        return Layout.ownsFiles(table) ? Use.DELETE : Use.CLAIM;
     }
 
     static Target nameOf(Table table, Target subject) {
@@ -370,7 +385,7 @@ record FileEffects(Call call, Chain chain, Site home, Stored stored, Judge judge
         return Layout.isWithin(one, other) && Layout.isWithin(other, one);
     }
 
-    private static List<String> texts(List<Folder> folders) {
+    private static List<String> toStrings(List<Folder> folders) {
         return folders.stream().map(Folder::toString).toList();
     }
 

@@ -14,21 +14,22 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 
 /**
- * Whose folders one metastore has. A default folder, {@code WAREHOUSE/sales.db/orders}, names its owners, so only the
- * others are kept. An owner that it gives may not exist, or may have moved. Safe on any thread.
+ * An index from the folders of one metastore to the tables and databases that own them. A default folder, such as
+ * {@code WAREHOUSE/sales.db/orders}, names its owners in its path, so only other folders are stored. An owner that the
+ * index returns may not exist, or may have moved. Thread-safe.
  */
 final class FolderIndex implements AutoCloseable {
-    private static final long STEP = 64 * 1024;
+    private static final long RESERVATION_STEP = 64 * 1024;
     private static final long HEADROOM = 8 << 20;
 
     private final Reservation memory;
 
-    /** With the round in which each was last seen. */
+    /** Maps each entry to the number of the scan that last saw it. */
     private final ConcurrentNavigableMap<Entry, Integer> entries = new ConcurrentSkipListMap<>(Entry.ORDER);
 
-    private volatile Set<String> placedDatabases = ConcurrentHashMap.newKeySet();
+    private volatile Set<String> customDatabases = ConcurrentHashMap.newKeySet();
     private volatile List<Owner> warehouses = List.of();
-    private int round;
+    private int scanNumber;
     private long size;
     private long reserved;
 
@@ -36,7 +37,7 @@ final class FolderIndex implements AutoCloseable {
         this.memory = memory;
     }
 
-    /** The folders in which databases lie by default, each as the {@code default} database of its catalog. */
+    /** The warehouse folders. Each is listed as owned by the {@code default} database of its catalog. */
     List<Owner> warehouses() {
         return warehouses;
     }
@@ -45,7 +46,7 @@ final class FolderIndex implements AutoCloseable {
         warehouses = List.copyOf(found);
     }
 
-    /** Where a database lies unless it was given a location. */
+    /** The folders that a database has if it was not given a location. */
     List<Folder> defaultFoldersOf(Target database) {
         return warehouses.stream()
                 .filter(warehouse -> warehouse.name().catalog().equals(database.catalog()))
@@ -55,14 +56,14 @@ final class FolderIndex implements AutoCloseable {
                 .toList();
     }
 
-    /** Whether a database of that name is known to lie elsewhere than by default. */
-    boolean isPlaced(Target database) {
-        return placedDatabases.contains(database.database());
+    /** True if a database of that name is known to have a location other than its default. */
+    boolean hasCustomLocation(Target database) {
+        return customDatabases.contains(database.database());
     }
 
-    /** Returns false if there is no room for it. */
+    /** Adds an owner. Returns false if the memory budget has no room for it. */
     boolean add(Owner owner) {
-        if (isNamedByFolder(owner)) {
+        if (isDefaultFolder(owner)) {
             return true;
         }
         Entry entry = Entry.of(owner);
@@ -70,52 +71,55 @@ final class FolderIndex implements AutoCloseable {
             if (!entries.containsKey(entry) && !resize(size + entry.size())) {
                 return false;
             }
-            entries.put(entry, round);
+            entries.put(entry, scanNumber);
             if (!owner.isTable()) {
-                placedDatabases.add(entry.database());
+                customDatabases.add(entry.database());
             }
             return true;
         }
     }
 
-    private boolean isNamedByFolder(Owner owner) {
+    private boolean isDefaultFolder(Owner owner) {
         if (!owner.isTable()) {
             return defaultFoldersOf(owner.name()).contains(owner.folder());
         }
         Owner database = new Owner(owner.name().withoutTable(), owner.folder().parent());
         return owner.depth() > 0
-                && database.tableToward(owner.folder()).equals(owner)
-                && (isNamedByFolder(database) || isOfThisRound(database));
+                && database.impliedTable(owner.folder()).equals(owner)
+                && (isDefaultFolder(database) || isSeenInThisScan(database));
     }
 
-    /** A database that has moved is forgotten at the round's end, and then no longer names the tables that it left. */
-    private synchronized boolean isOfThisRound(Owner database) {
-        return entries.getOrDefault(Entry.of(database), -1) == round;
+    /**
+     * An entry from an earlier scan may be stale: if the database has moved, the tables that it left behind need
+     * entries of their own.
+     */
+    private synchronized boolean isSeenInThisScan(Owner database) {
+        return entries.getOrDefault(Entry.of(database), -1) == scanNumber;
     }
 
-    /** Begins a reading of the whole metastore. */
-    synchronized void beginRound() {
-        round++;
+    /** Starts a scan of the whole metastore. */
+    synchronized void beginScan() {
+        scanNumber++;
     }
 
-    /** Forgets what has not been added since the round began. */
-    synchronized void endRound() {
-        entries.values().removeIf(seen -> seen != round);
-        Set<String> placed = ConcurrentHashMap.newKeySet();
+    /** Evicts the entries that have not been added since {@link #beginScan}. */
+    synchronized void endScan() {
+        entries.values().removeIf(seen -> seen != scanNumber);
+        Set<String> custom = ConcurrentHashMap.newKeySet();
         long left = 0;
         for (Entry entry : entries.keySet()) {
             left += entry.size();
             if (entry.table().isEmpty()) {
-                placed.add(entry.database());
+                custom.add(entry.database());
             }
         }
-        placedDatabases = placed;
+        customDatabases = custom;
         boolean unused = resize(left);
     }
 
     private boolean resize(long bytes) {
-        long wanted = (bytes + STEP - 1) / STEP * STEP;
-        // Plugins keep their things in the same part of the budget, so the last of it is left to them.
+        long wanted = (bytes + RESERVATION_STEP - 1) / RESERVATION_STEP * RESERVATION_STEP;
+        // Plugins reserve from the same part of the budget, so leave headroom for them.
         boolean leavesRoom = wanted <= reserved || memory.tryResize(wanted + Math.min(wanted, HEADROOM));
         if (!leavesRoom || (wanted != reserved && !memory.tryResize(wanted))) {
             return false;
@@ -125,17 +129,17 @@ final class FolderIndex implements AutoCloseable {
         return true;
     }
 
-    /** The databases, and the kept tables, whose folder is this one or lies above it. */
-    List<Owner> around(Folder folder) {
+    /** The databases and indexed tables whose folder is this folder or one of its ancestors. */
+    List<Owner> enclosing(Folder folder) {
         List<Owner> found = new ArrayList<>();
         for (Owner warehouse : warehouses) {
             if (warehouse.folder().mayContain(folder)) {
                 found.add(warehouse);
-                databaseToward(warehouse, folder).ifPresent(found::add);
+                impliedDatabase(warehouse, folder).ifPresent(found::add);
             }
         }
         StringBuilder path = new StringBuilder("/");
-        // A client chooses the length of a path, so the walk ends where nothing lies further down.
+        // A client chooses the length of a path, so stop as soon as no entry lies further down.
         for (int depth = 0; hasEntryUnder(path.toString()); depth++) {
             between(path.toString(), path + "\0")
                     .filter(owner -> owner.folder().mayContain(folder))
@@ -153,7 +157,7 @@ final class FolderIndex implements AutoCloseable {
         return next != null && next.path().startsWith(path);
     }
 
-    private static Optional<Owner> databaseToward(Owner warehouse, Folder below) {
+    private static Optional<Owner> impliedDatabase(Owner warehouse, Folder below) {
         String segment =
                 below.segments().size() > warehouse.depth() ? below.segments().get(warehouse.depth()) : "";
         int end = segment.length() - Layout.DATABASE_SUFFIX.length();
@@ -164,10 +168,10 @@ final class FolderIndex implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /** The kept owners whose folder lies further down than this one. */
+    /** The indexed owners whose folder lies strictly inside this folder. */
     Stream<Owner> below(Folder folder) {
         String path = Entry.pathOf(folder);
-        // '0' follows '/'.
+        // '0' sorts right after '/', so this range holds every path with the prefix.
         return between(path + "\0", path.substring(0, path.length() - 1) + "0")
                 .filter(owner -> folder.mayContain(owner.folder()));
     }
@@ -182,7 +186,7 @@ final class FolderIndex implements AutoCloseable {
         memory.close();
     }
 
-    /** An owner, in a third of the memory. */
+    /** A compact form of {@link Owner}, which takes a third of the memory. */
     private record Entry(String path, String scheme, String authority, String catalog, String database, String table) {
         static final Comparator<Entry> ORDER = Comparator.comparing(Entry::path)
                 .thenComparing(Entry::database)

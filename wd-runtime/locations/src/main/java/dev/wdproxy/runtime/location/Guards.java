@@ -10,11 +10,12 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.drop_table_args;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 
-/** Asks the guards what one call's caller may write, with calls that are checked and never sent. */
+/** Asks the guards what one call's caller may write, using calls that are checked but never sent. */
 record Guards(ByteCall call, Chain chain) {
-    /** Deleting a table's files takes what dropping it does. A guard that cannot tell has not allowed it. */
-    boolean allow(Site site, Target name) {
-        return !site.isRestricted() || site.entries().stream().anyMatch(entry -> allow(entry, writeOf(site, name)));
+    /** True if the caller may drop the table, or alter the database. A guard that fails counts as a refusal. */
+    boolean allow(PhysicalMetastore metastore, Target name) {
+        return !metastore.isRestricted()
+                || metastore.entries().stream().anyMatch(entry -> allow(entry, sampleWrite(metastore, name)));
     }
 
     private boolean allow(Metastore entry, TBase<?, ?> write) {
@@ -26,14 +27,14 @@ record Guards(ByteCall call, Chain chain) {
         }
     }
 
-    private static TBase<?, ?> writeOf(Site site, Target name) {
-        String database = site.scan().marked(name);
+    private static TBase<?, ?> sampleWrite(PhysicalMetastore metastore, Target name) {
+        String database = metastore.scanner().markedName(name);
         if (name.table() != null) {
             return new drop_table_args(database, name.table(), true);
         }
         Database same = new Database();
         same.setName(name.database());
-        same.setCatalogName(site.scan().hasCatalogs() ? name.catalog() : null);
+        same.setCatalogName(metastore.scanner().hasCatalogs() ? name.catalog() : null);
         return new alter_database_args(database, same);
     }
 }

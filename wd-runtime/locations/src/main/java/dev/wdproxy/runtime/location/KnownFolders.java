@@ -18,45 +18,48 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What wd has read of one metastore's folders. It outlasts reloads. Safe on any thread. */
+/** The cached folders of one metastore, and the tasks that refresh them. Survives reloads. Thread-safe. */
 final class KnownFolders implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(KnownFolders.class);
-    private static final long WARNING_PAUSE = Duration.ofMinutes(1).toNanos();
+    private static final long WARNING_INTERVAL = Duration.ofMinutes(1).toNanos();
 
     final FolderIndex index;
-    final Scan scan;
-    final Refresh warehouses;
-    final Refresh everything;
-    final Turns turns = new Turns();
+    final FolderScanner scanner;
+    final Refresher warehouses;
+    final Refresher fullScan;
+    final LocationLocks locks = new LocationLocks();
 
-    /** Where the databases that calls write in were last seen. It saves reads, and never frees a folder. */
+    /**
+     * Caches the folders of the databases that calls write in. It saves reads, but never makes a folder unprotected.
+     */
     final Cache<Target, List<Folder>> databases = CacheBuilder.newBuilder()
             .maximumSize(500)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
     private final String metastore;
-    private final AtomicLong warnedAt = new AtomicLong(System.nanoTime() - WARNING_PAUSE);
+    private final AtomicLong warnedAt = new AtomicLong(System.nanoTime() - WARNING_INTERVAL);
     private volatile @Nullable Supplier<Iface> reader;
 
     KnownFolders(String metastore, Reservation memory, Executor workers, Semaphore batches) {
         this.metastore = metastore;
         index = new FolderIndex(memory);
-        scan = new Scan(metastore, index, batches, () -> requireNonNull(reader).get());
+        scanner = new FolderScanner(
+                metastore, index, batches, () -> requireNonNull(reader).get());
         String of = " of metastore '" + metastore + "'";
-        warehouses = new Refresh("the warehouse" + of, scan::readWarehouses, workers, System::nanoTime);
-        everything = new Refresh("the folders" + of, scan::readAll, workers, System::nanoTime);
+        warehouses = new Refresher("the warehouse" + of, scanner::readWarehouses, workers, System::nanoTime);
+        fullScan = new Refresher("the folders" + of, scanner::readAll, workers, System::nanoTime);
     }
 
-    /** A long scan goes on with the newest chain's connections. */
-    void readWith(Supplier<Iface> newest) {
+    /** Switches to the newest chain's client, so that a long scan can continue across a reload. */
+    void setClient(Supplier<Iface> newest) {
         reader = newest;
     }
 
-    void warnOfGap() {
+    void warnIncomplete() {
         long last = warnedAt.get();
         long now = System.nanoTime();
-        if (now - last >= WARNING_PAUSE && warnedAt.compareAndSet(last, now)) {
+        if (now - last >= WARNING_INTERVAL && warnedAt.compareAndSet(last, now)) {
             LOG.warn(
                     "The location check goes on without knowing all folders of metastore '{}', which are thus not all"
                             + " protected",

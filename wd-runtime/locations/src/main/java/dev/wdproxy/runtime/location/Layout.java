@@ -22,12 +22,15 @@ import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
-/** Where Hive and the engines put files, and whose files a metastore deletes and moves. */
+/** Hive's and the engines' rules for where files go, and for which tables' files a metastore deletes and moves. */
 final class Layout {
     static final String DEFAULT_DATABASE = "default";
     static final String DATABASE_SUFFIX = ".db";
 
-    /** Trino's unique folders, Spark's placeholders, and Hive 4's soft deletes. */
+    /**
+     * Matches what is appended to a folder's name by Trino's unique locations, Spark's placeholders and Hive 4's soft
+     * deletes.
+     */
     private static final Pattern TABLE_SUFFIX = Pattern.compile("(?:-[0-9a-f]{32}|-__PLACEHOLDER__|\\.v\\d+)\\z");
 
     private static final Pattern ESCAPE = Pattern.compile("-(\\d{2,4})-");
@@ -36,21 +39,21 @@ final class Layout {
 
     private Layout() {}
 
-    /** The name of the table whose default folder is called so. */
-    static String tableIn(String segment) {
+    /** The name of the table whose default folder has this name. */
+    static String tableNameOf(String segment) {
         return ESCAPE.matcher(TABLE_SUFFIX.matcher(segment).replaceFirst(""))
                 .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1)))))
                 .toLowerCase(Locale.ROOT);
     }
 
-    /** What a table's default folder is called. */
-    static String segmentOf(String table) {
+    /** The name of a table's default folder. */
+    static String folderNameOf(String table) {
         return table.chars()
                 .mapToObj(c -> Character.isLetterOrDigit(c) || c == '_' ? Character.toString(c) : "-" + c + "-")
                 .collect(Collectors.joining());
     }
 
-    /** Whether a drop or a rename has the metastore delete or move the table's files. */
+    /** True if dropping or renaming the table makes the metastore delete or move its files. */
     static boolean ownsFiles(Table table) {
         return !isTrue(table, "EXTERNAL")
                 || !PLAIN_TYPES.contains(requireNonNullElse(table.getTableType(), "MANAGED_TABLE"))
@@ -59,23 +62,29 @@ final class Layout {
                 || isTrue(table, "TRANSLATED_TO_EXTERNAL");
     }
 
-    /** Here Hive goes by the type alone, and Hive 2 stores a table with a lower-case {@code EXTERNAL=true} as managed. */
+    /**
+     * True if renaming a partition moves its files. For that Hive looks only at the table's type, and Hive 2 stores a
+     * table with a lower-case {@code EXTERNAL=true} as managed.
+     */
     static boolean movesPartitions(Table table) {
         return ownsFiles(table) || !"EXTERNAL_TABLE".equals(table.getTableType());
     }
 
-    /** Whether nothing says that the files are the table's own, and not those of another that it reads. */
+    /** True for an external table with no Iceberg metadata, which may be reading another table's files. */
     static boolean onlyReads(Table table) {
         return !ownsFiles(table) && parameter(table, METADATA_LOCATION).isEmpty();
     }
 
-    /** If it is set, the metastore drops old partitions, with their files, unasked. */
+    /** The table's retention period. If one is set, the metastore drops old partitions and their files by itself. */
     static String retention(Table table) {
         return parameter(table, "partition.retention.period");
     }
 
-    /** The settings by which the metastore deletes files unasked, in compactions too. Empty if it does not. */
-    static List<Object> upkeep(Table table) {
+    /**
+     * The settings that make the metastore delete the table's files by itself, in compaction or retention. Empty if
+     * none.
+     */
+    static List<Object> cleanupSettings(Table table) {
         boolean compacts = isTransactional(table);
         boolean expires = !retention(table).isEmpty();
         return compacts || expires
@@ -87,12 +96,12 @@ final class Layout {
         return table.isSetParameters() ? table.getParameters().getOrDefault(key, "") : "";
     }
 
-    /** Empty if there is none. */
+    /** The location, or an empty string if there is none. */
     static String location(@Nullable StorageDescriptor storage) {
         return storage == null ? "" : requireNonNullElse(storage.getLocation(), "");
     }
 
-    /** Where a table's files are. Spark keeps its own tables' folder in the option {@code path}. */
+    /** The folders of a table's files. Spark stores the folder of its own tables in the SerDe option {@code path}. */
     static List<Folder> foldersOf(Table table) {
         List<String> locations = new ArrayList<>(List.of(location(table.getSd())));
         if (table.isSetSd()
@@ -107,17 +116,17 @@ final class Layout {
         return parseAll(locations);
     }
 
-    /** What a drop deletes: for an archived partition, that is where it was before. */
+    /** The locations that dropping a partition deletes. For an archived partition they include the original one. */
     static List<String> locationsOf(Partition partition) {
         Map<String, String> parameters = requireNonNullElse(partition.getParameters(), Map.of());
-        return given(location(partition.getSd()), parameters.get("original_location"));
+        return nonEmpty(location(partition.getSd()), parameters.get("original_location"));
     }
 
     static List<String> locationsOf(Database database) {
-        return given(database.getLocationUri(), database.getManagedLocationUri());
+        return nonEmpty(database.getLocationUri(), database.getManagedLocationUri());
     }
 
-    static List<String> given(@Nullable String first, @Nullable String second) {
+    static List<String> nonEmpty(@Nullable String first, @Nullable String second) {
         return Stream.of(requireNonNullElse(first, ""), requireNonNullElse(second, ""))
                 .filter(location -> !location.isEmpty())
                 .toList();
@@ -131,7 +140,7 @@ final class Layout {
                 .toList();
     }
 
-    /** Whether a location surely lies in another, or is spelt the same. */
+    /** True if a location certainly lies in {@code outer}, or is the same string. */
     static boolean isWithin(String location, String outer) {
         Optional<Folder> folder = Folder.parse(location);
         return location.equals(outer)
@@ -145,12 +154,12 @@ final class Layout {
         return one.mayContain(other) || other.mayContain(one);
     }
 
-    /** Whether its name means the same files everywhere. A disk's or an HDFS name service's need not. */
+    /** True if the folder's URI means the same files on every cluster. A local path or an HDFS name service may not. */
     static boolean isGlobal(Folder folder) {
         return OBJECT_STORES.contains(folder.scheme());
     }
 
-    /** The folder, with the scheme and authority that it leaves out taken from another. */
+    /** Fills in a folder's missing scheme and authority from {@code base}. */
     static Folder qualified(Folder folder, Folder base) {
         boolean isOnBase = folder.authority().isEmpty()
                 && (folder.scheme().isEmpty() || folder.scheme().equals(base.scheme()));

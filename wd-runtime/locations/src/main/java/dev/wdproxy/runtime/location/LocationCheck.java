@@ -32,16 +32,17 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.apache.thrift.TException;
 
 /**
- * Stands behind the guards, and refuses a call that would have a metastore delete or move files, now or later, in the
- * folder of something that they do not let the caller write. It is part of the runtime so that no set-up can lack it.
+ * Runs after the guards, and refuses a call that would make a metastore delete or move files, now or later, in the
+ * folder of a table or database that the caller may not write. It is part of the runtime so that no installation can
+ * lack it.
  */
 public final class LocationCheck implements Interceptor {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-    /** Of all metastores together, since a batch of tables is held whole. */
-    private static final int BATCHES_AT_ONCE = 16;
+    /** Limits the scans of all metastores together, because each batch of tables is held in memory whole. */
+    private static final int MAX_CONCURRENT_BATCHES = 16;
 
-    private static final Set<Action> ONLY_PLACING = Set.of(
+    private static final Set<Action> ONLY_SET_LOCATIONS = Set.of(
             Action.CREATE_DATABASE,
             Action.ALTER_DATABASE,
             Action.CREATE_TABLE,
@@ -49,22 +50,23 @@ public final class LocationCheck implements Interceptor {
             Action.ADD_PARTITIONS,
             Action.ALTER_PARTITIONS);
 
-    /** Worked out at the first write, since the guards' predicates are plugins' code. */
-    private final Supplier<Map<Metastore, Site>> sites;
+    /** Computed at the first write, because the guards' predicates are plugin code. */
+    private final Supplier<Map<Metastore, PhysicalMetastore>> metastores;
 
-    private LocationCheck(Supplier<Map<Metastore, Site>> sites) {
-        this.sites = Suppliers.memoize(sites::get);
+    private LocationCheck(Supplier<Map<Metastore, PhysicalMetastore>> metastores) {
+        this.metastores = Suppliers.memoize(metastores::get);
     }
 
     /**
-     * The check for one chain. It {@link #concerns} no operation unless some metastore is restricted.
+     * Creates the check for one chain. It {@link #concerns} no operation unless some metastore is restricted.
      *
-     * @param guards those of the plugins
-     * @param isTunnelled whether a metastore's addresses may mean other servers than they do for the rest
+     * @param guards the guards that plugins have registered
+     * @param isTunnelled true for a metastore behind a tunnel, where the same address may mean another server
      */
     public static LocationCheck of(
             PluginContext context, Supplier<List<Guard>> guards, Predicate<Metastore> isTunnelled, Executor workers) {
-        Semaphore batches = context.retained("batches", Semaphore.class, () -> new Semaphore(BATCHES_AT_ONCE, true));
+        Semaphore batches =
+                context.retained("batches", Semaphore.class, () -> new Semaphore(MAX_CONCURRENT_BATCHES, true));
         Map<List<Metastore>, KnownFolders> known = new LinkedHashMap<>();
         for (List<Metastore> entries : byServers(context, isTunnelled)) {
             Metastore metastore = entries.get(0);
@@ -73,33 +75,37 @@ public final class LocationCheck implements Interceptor {
                     KnownFolders.class,
                     () -> new KnownFolders(metastore.name(), context.reservation(), workers, batches));
             Supplier<Iface> reader = () -> context.reader(metastore, TIMEOUT.plus(metastore.latency()));
-            context.onStart(() -> folders.readWith(reader));
+            context.onStart(() -> folders.setClient(reader));
             known.put(entries, folders);
         }
         return new LocationCheck(() -> {
-            List<Set<Metastore>> openByGuard = guards.get().stream()
+            List<Set<Metastore>> unrestrictedByGuard = guards.get().stream()
                     .filter(LocationCheck::guardsWrites)
                     .map(Guard::unrestricted)
                     .toList();
-            Map<Metastore, Site> sites = new LinkedHashMap<>();
+            Map<Metastore, PhysicalMetastore> metastores = new LinkedHashMap<>();
             known.forEach((entries, folders) -> {
                 boolean isRestricted = entries.stream()
-                        .allMatch(entry -> openByGuard.stream().anyMatch(open -> !open.contains(entry)));
-                Site site = new Site(entries, isRestricted, folders);
-                entries.forEach(entry -> sites.put(entry, site));
+                        .allMatch(entry ->
+                                unrestrictedByGuard.stream().anyMatch(unrestricted -> !unrestricted.contains(entry)));
+                PhysicalMetastore metastore = new PhysicalMetastore(entries, isRestricted, folders);
+                entries.forEach(entry -> metastores.put(entry, metastore));
             });
-            return sites;
+            return metastores;
         });
     }
 
     /**
-     * A plugin's link at the stage GUARD.
+     * A plugin's interceptor at the stage GUARD.
      *
-     * @param unrestricted the metastores on which its plugin allows every write
+     * @param unrestricted the metastores on which the plugin allows every write
      */
     public record Guard(Predicate<Operation> operations, Set<Metastore> unrestricted) {}
 
-    /** A federation may list one metastore twice, as to give some of its databases another prefix or other rights. */
+    /**
+     * Groups entries with the same URIs. One metastore may be listed twice, to give some databases another prefix or
+     * other rights.
+     */
     private static Collection<List<Metastore>> byServers(PluginContext context, Predicate<Metastore> isTunnelled) {
         Map<Object, List<Metastore>> entries = new LinkedHashMap<>();
         for (Metastore metastore : context.metastores()) {
@@ -124,60 +130,65 @@ public final class LocationCheck implements Interceptor {
     }
 
     public boolean concerns(Operation operation) {
-        return FileEffects.has(operation.action())
-                && sites.get().values().stream().anyMatch(Site::isRestricted);
+        return FileEffects.existFor(operation.action())
+                && metastores.get().values().stream().anyMatch(PhysicalMetastore::isRestricted);
     }
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
-        Site home = requireNonNull(sites.get().get(call.metastore().orElseThrow()));
-        Turns.Turn turn = takeTurn(home.known().turns, call);
+        PhysicalMetastore home =
+                requireNonNull(metastores.get().get(call.metastore().orElseThrow()));
+        LocationLocks.Lock lock = lock(home.known().locks, call);
         try {
             return checkAndSend(call, chain, home);
         } finally {
-            home.known().turns.end(turn);
+            home.known().locks.unlock(lock);
         }
     }
 
-    private static Turns.Turn takeTurn(Turns turns, Call call) throws TException {
+    private static LocationLocks.Lock lock(LocationLocks locks, Call call) throws TException {
         Action action = call.operation().action();
         List<Target> names = call.targets();
         if (action != Action.ALTER_TABLE || names.isEmpty()) {
-            boolean onlyPlaces = ONLY_PLACING.contains(action);
-            return turns.take(names, onlyPlaces || action == Action.RENAME_PARTITION, !onlyPlaces);
+            boolean onlySetsLocation = ONLY_SET_LOCATIONS.contains(action);
+            return locks.lock(names, onlySetsLocation || action == Action.RENAME_PARTITION, !onlySetsLocation);
         }
         Target subject = names.get(0);
-        List<Target> both = new ArrayList<>(List.of(subject));
-        boolean empties = FileEffects.deletesOldFolder(call);
-        for (Table next : call.find(Table.class)) {
-            Target name = FileEffects.nameOf(next, subject);
-            both.add(name);
-            empties |= !name.qualifiedName().equals(subject.qualifiedName())
-                    || !Layout.upkeep(next).isEmpty();
+        List<Target> oldAndNew = new ArrayList<>(List.of(subject));
+        boolean deletesFiles = FileEffects.deletesOldFolder(call);
+        for (Table updated : call.find(Table.class)) {
+            Target name = FileEffects.nameOf(updated, subject);
+            oldAndNew.add(name);
+            deletesFiles |= !name.qualifiedName().equals(subject.qualifiedName())
+                    || !Layout.cleanupSettings(updated).isEmpty();
         }
-        return turns.take(both, true, empties);
+        return locks.lock(oldAndNew, true, deletesFiles);
     }
 
-    /** Throws what {@link #intercept} would for a call that it concerns. It sends no write and remembers no folder. */
+    /** Throws what {@link #intercept} would throw for this call, but sends no write and adds nothing to the index. */
     public void check(Call call, Chain chain) throws TException {
-        Site home = requireNonNull(sites.get().get(call.metastore().orElseThrow()));
-        Stored stored = new Stored(call, chain);
-        Judge judge = new Judge(
-                home, sites.get().values().stream().distinct().toList(), stored, new Guards((ByteCall) call, chain));
-        new FileEffects(call, chain, home, stored, judge).check();
+        PhysicalMetastore home =
+                requireNonNull(metastores.get().get(call.metastore().orElseThrow()));
+        CurrentMetadata current = new CurrentMetadata(call, chain);
+        FolderAuthorizer authorizer = new FolderAuthorizer(
+                home,
+                metastores.get().values().stream().distinct().toList(),
+                current,
+                new Guards((ByteCall) call, chain));
+        new FileEffects(call, chain, home, current, authorizer).check();
     }
 
-    private Reply checkAndSend(Call call, Chain chain, Site home) throws TException {
+    private Reply checkAndSend(Call call, Chain chain, PhysicalMetastore home) throws TException {
         check(call, chain);
-        // Whatever the outcome: a table that is not there after all protects nothing.
-        List<Owner> placed = home.isRestricted() && !call.targets().isEmpty() ? placedBy(call) : List.of();
-        placed.stream().filter(Owner::isTable).forEach(table -> remember(home, table));
+        // Index tables before the call, whatever its outcome: an entry for a table that does not exist is harmless.
+        List<Owner> newOwners = home.isRestricted() && !call.targets().isEmpty() ? newOwnersIn(call) : List.of();
+        newOwners.stream().filter(Owner::isTable).forEach(table -> addToIndex(home, table));
         Reply reply = chain.proceed(call);
-        placed.forEach(owner -> remember(home, owner));
+        newOwners.forEach(owner -> addToIndex(home, owner));
         return reply;
     }
 
-    private static List<Owner> placedBy(Call call) throws TException {
+    private static List<Owner> newOwnersIn(Call call) throws TException {
         Target subject = call.targets().get(0);
         Stream<Owner> databases = Layout.parseAll(FileEffects.databaseLocationsIn(call)).stream()
                 .map(folder -> new Owner(subject, folder));
@@ -187,10 +198,10 @@ public final class LocationCheck implements Interceptor {
         return Stream.concat(databases, tables).toList();
     }
 
-    /** Until the first scan there is nothing to add to. */
-    private static void remember(Site site, Owner owner) {
-        if (site.known().everything.hasBegun() && !site.index().add(owner)) {
-            site.known().warnOfGap();
+    /** Adds an owner to the index, unless no scan has begun: the first scan will find it. */
+    private static void addToIndex(PhysicalMetastore metastore, Owner owner) {
+        if (metastore.known().fullScan.hasBegun() && !metastore.index().add(owner)) {
+            metastore.known().warnIncomplete();
         }
     }
 }

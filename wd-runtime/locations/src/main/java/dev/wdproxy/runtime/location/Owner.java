@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.location;
 import dev.wdproxy.spi.Target;
 import dev.wdproxy.support.storage.Folder;
 
-/** A database or table, and a folder that may be its own. */
+/** A database or table, and a folder that it may own. */
 record Owner(Target name, Folder folder) {
     boolean isTable() {
         return name.table() != null;
@@ -13,10 +13,10 @@ record Owner(Target name, Folder folder) {
         return folder.segments().size();
     }
 
-    /** The same database's table that would have its default folder on the way to one further down. */
-    Owner tableToward(Folder below) {
+    /** The table of this database whose default folder would contain {@code below}, judging by the path alone. */
+    Owner impliedTable(Folder below) {
         String segment = below.segments().get(depth());
         return new Owner(
-                new Target(name.catalog(), name.database(), Layout.tableIn(segment), true), folder.child(segment));
+                new Target(name.catalog(), name.database(), Layout.tableNameOf(segment), true), folder.child(segment));
     }
 }

@@ -13,8 +13,8 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 
 /**
- * A small call's parameters, the same for a flat method and for its {@code _req} form. They go by their names in lower
- * case and without underscores.
+ * A small call's parameters by name, the same for a flat method and its {@code _req} form. Names are in lower case,
+ * without underscores.
  */
 record Parameters(Map<String, Object> values) {
     static Parameters of(Call call) throws TException {
@@ -43,12 +43,12 @@ record Parameters(Map<String, Object> values) {
         return Optional.ofNullable(values.get(name)).filter(type::isInstance).map(type::cast);
     }
 
-    boolean isOn(String name) {
+    boolean isTrue(String name) {
         return get(name, Boolean.class).orElse(false);
     }
 
-    /** Empty if it is not given. */
-    List<String> texts(String name) {
+    /** A list parameter as strings. Empty if the parameter is not set. */
+    List<String> strings(String name) {
         return values.get(name) instanceof List<?> list
                 ? list.stream().map(String::valueOf).toList()
                 : List.of();

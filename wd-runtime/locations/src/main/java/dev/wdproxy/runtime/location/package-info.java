@@ -1,4 +1,6 @@
-/** The location check: no call has a metastore delete or move files that the guards keep from its caller. */
+/**
+ * The location check, which stops a call from making a metastore delete or move files that its caller may not write.
+ */
 @NullMarked
 package dev.wdproxy.runtime.location;
 

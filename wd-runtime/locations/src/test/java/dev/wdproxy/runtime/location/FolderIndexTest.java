@@ -46,24 +46,24 @@ class FolderIndexTest {
                 .isTrue();
 
         assertThat(reserved).isZero();
-        assertThat(index.around(at("s3://w/d7.db/t"))).contains(owner("d7", null, "s3://w/d7.db"));
+        assertThat(index.enclosing(at("s3://w/d7.db/t"))).contains(owner("d7", null, "s3://w/d7.db"));
     }
 
     @Test
     void aTableThatItsDatabaseLeavesBehindIsKept() {
         Owner table = owner("hr", "t", "s3://old/hr/t");
         for (String database : List.of("s3://old/hr", "s3://new/hr")) {
-            index.beginRound();
+            index.beginScan();
             assertThat(index.add(owner("hr", null, database)) && index.add(table))
                     .isTrue();
-            index.endRound();
+            index.endScan();
         }
 
-        assertThat(index.around(table.folder())).containsExactly(table);
+        assertThat(index.enclosing(table.folder())).containsExactly(table);
     }
 
     @Test
-    void othersCountAgainstTheBudgetUntilARoundMissesThem() {
+    void customFoldersCountAgainstTheBudgetUntilAScanMissesThem() {
         long kept = IntStream.range(0, 10_000)
                 .filter(i -> index.add(owner("d", "t" + i, "s3://b/x/" + i)))
                 .count();
@@ -71,11 +71,11 @@ class FolderIndexTest {
         assertThat(reserved).as("leaves room for plugins").isEqualTo(LIMIT / 2);
         assertThat(index.below(at("s3://b/x")).count()).isEqualTo(kept);
         assertThat(index.below(at("s3://other/x"))).isEmpty();
-        assertThat(index.around(at("s3://b/x/1/day=1"))).containsExactly(owner("d", "t1", "s3://b/x/1"));
+        assertThat(index.enclosing(at("s3://b/x/1/day=1"))).containsExactly(owner("d", "t1", "s3://b/x/1"));
 
-        index.beginRound();
+        index.beginScan();
         assertThat(index.add(owner("d", "t1", "s3://b/x/1"))).isTrue();
-        index.endRound();
+        index.endScan();
 
         assertThat(index.below(at("s3://b"))).containsExactly(owner("d", "t1", "s3://b/x/1"));
         assertThat(reserved).isBetween(1L, LIMIT / 10);

@@ -1,6 +1,6 @@
 package dev.wdproxy.runtime.location;
 
-import dev.wdproxy.runtime.location.Judge.Use;
+import dev.wdproxy.runtime.location.FolderAuthorizer.Use;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Target;
 import java.util.List;
@@ -9,30 +9,35 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** Judges the locations that one call gives to a table's partitions. The table is read only if one is unusual. */
-final class PartitionClaims {
+/**
+ * Checks the locations that one call gives to a table's partitions. Reads the table only if the fast path cannot
+ * decide.
+ */
+final class PartitionLocations {
     private final Target name;
-    private final Stored stored;
-    private final Judge judge;
-    private boolean isRead;
+    private final CurrentMetadata current;
+    private final FolderAuthorizer authorizer;
+    private boolean isTableRead;
 
-    /** Null if it does not own its files. */
+    /** Null until the table is read, and if it does not own its files. */
     private @Nullable Table table;
 
-    PartitionClaims(Target name, Stored stored, Judge judge) {
+    PartitionLocations(Target name, CurrentMetadata current, FolderAuthorizer authorizer) {
         this.name = name;
-        this.stored = stored;
-        this.judge = judge;
+        this.current = current;
+        this.authorizer = authorizer;
     }
 
-    /** A partition that may exist already can keep a location that it could not get now. */
+    /**
+     * Checks a partition's locations. An existing partition may keep a location that would be refused for a new one.
+     */
     void check(Partition partition, boolean mayExist) throws TException {
         for (String location : Layout.locationsOf(partition)) {
             try {
                 check(location);
             } catch (CallRefusedException refused) {
                 if (!mayExist
-                        || !stored.partition(name, partition.getValues())
+                        || !current.partition(name, partition.getValues())
                                 .map(Layout::locationsOf)
                                 .orElse(List.of())
                                 .contains(location)) {
@@ -43,12 +48,12 @@ final class PartitionClaims {
     }
 
     void check(String location) throws TException {
-        if (!isRead && !location.isEmpty() && !judge.isPlainlyFree(Use.CLAIM, location, name)) {
-            table = stored.table(name).filter(Layout::ownsFiles).orElse(null);
-            isRead = true;
+        if (!isTableRead && !location.isEmpty() && !authorizer.isKnownAllowed(Use.CLAIM, location, name)) {
+            table = current.table(name).filter(Layout::ownsFiles).orElse(null);
+            isTableRead = true;
         }
         if (table != null && !Layout.isWithin(location, Layout.location(table.getSd()))) {
-            judge.require(Use.CLAIM, location, name);
+            authorizer.require(Use.CLAIM, location, name);
         }
     }
 }

@@ -31,36 +31,36 @@ import org.apache.thrift.TException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads one metastore's folders as wd itself, past the guards. Safe on any thread. */
-final class Scan {
-    private static final Logger LOG = LoggerFactory.getLogger(Scan.class);
+/** Reads one metastore's folders into its index, with wd's own identity and bypassing the guards. Thread-safe. */
+final class FolderScanner {
+    private static final Logger LOG = LoggerFactory.getLogger(FolderScanner.class);
     private static final List<String> WAREHOUSE_SETTINGS =
             List.of("hive.metastore.warehouse.dir", "hive.metastore.warehouse.external.dir");
-    static final int TABLES_AT_ONCE = 100;
+    static final int TABLE_BATCH_SIZE = 100;
 
     private final String metastore;
     private final FolderIndex index;
     private final Semaphore batches;
     private final Supplier<Iface> reader;
     private volatile List<String> catalogs = List.of(Target.DEFAULT_CATALOG);
-    private volatile boolean hasRawDatabases;
+    private volatile boolean supportsRawRequests;
     private volatile boolean hasOverflowed;
 
-    Scan(String metastore, FolderIndex index, Semaphore batches, Supplier<Iface> reader) {
+    FolderScanner(String metastore, FolderIndex index, Semaphore batches, Supplier<Iface> reader) {
         this.metastore = metastore;
         this.index = index;
         this.batches = batches;
         this.reader = reader;
     }
 
-    /** Hive 4 has two, one for managed tables and one for the others. */
+    /** Finds the warehouse folders. Hive 4 has two: one for managed tables and one for external tables. */
     void readWarehouses() throws TException {
         try {
             catalogs = List.copyOf(reader.get().get_catalogs().getNames());
         } catch (TApplicationException | CallRefusedException | MetaException withoutCatalogs) {
             catalogs = List.of(Target.DEFAULT_CATALOG);
         }
-        hasRawDatabases = takesRawRequests();
+        supportsRawRequests = probeRawRequests();
         Set<Owner> found = new LinkedHashSet<>();
         for (String catalog : catalogs) {
             Target name = new Target(catalog, Layout.DEFAULT_DATABASE, null, true);
@@ -83,12 +83,12 @@ final class Scan {
         index.setWarehouses(List.copyOf(found));
     }
 
-    private boolean takesRawRequests() throws TException {
+    private boolean probeRawRequests() throws TException {
         try {
             Database unused =
                     reader.get().get_database_req(rawRequest(Target.DEFAULT_CATALOG, Layout.DEFAULT_DATABASE));
             return true;
-        } catch (NoSuchObjectException | MetaException answered) {
+        } catch (NoSuchObjectException | MetaException supported) {
             return true;
         } catch (TApplicationException | CallRefusedException beforeHive4) {
             return false;
@@ -96,8 +96,9 @@ final class Scan {
     }
 
     /**
-     * Otherwise Hive 4 gives the default location for any database within its warehouse, yet deletes the real one. Without
-     * a catalog, Hive 4.0 says that there is no such database.
+     * Builds a request for a database as it is stored. Without the raw capability, Hive 4 reports the default location
+     * for any database within its warehouse, yet deletes the real one. Without a catalog, Hive 4.0 reports that the
+     * database does not exist.
      */
     static GetDatabaseRequest rawRequest(String catalog, String database) {
         GetDatabaseRequest request = new GetDatabaseRequest();
@@ -110,15 +111,17 @@ final class Scan {
     private Optional<Folder> configured(String setting) throws TException {
         try {
             return Folder.parse(reader.get().get_config_value(setting, ""));
-        } catch (TApplicationException | CallRefusedException | ConfigValSecurityException untold) {
+        } catch (TApplicationException | CallRefusedException | ConfigValSecurityException unsupported) {
             return Optional.empty();
         }
     }
 
-    /** Databases come first: they are fewer, and say which tables lie where they belong. */
+    /**
+     * Scans the whole metastore. Databases come first: they are fewer, and show which tables are in default folders.
+     */
     void readAll() throws TException, InterruptedException {
         readWarehouses();
-        index.beginRound();
+        index.beginScan();
         hasOverflowed = false;
         List<Target> databases = new ArrayList<>();
         for (String catalog : catalogs) {
@@ -142,9 +145,9 @@ final class Scan {
             }
         }
         if (unread.isEmpty()) {
-            index.endRound();
+            index.endScan();
         } else {
-            // wd may be denied a part of a metastore for good. What was known of that part stays.
+            // wd may be denied part of a metastore permanently, so keep the old entries and evict nothing.
             LOG.warn(
                     "The location check does not know all folders of metastore '{}': it could not read {} of its"
                             + " databases, such as {}",
@@ -152,14 +155,14 @@ final class Scan {
                     unread.size(),
                     Names.quoted(unread.iterator().next().database()));
         }
-        // Only now, since the end of the round may have made room for the next.
+        // Thrown only now, because ending the scan may have freed room for the next one.
         if (hasOverflowed) {
             throw new ProxyException("there is no room for all of them; raise memory.budget");
         }
     }
 
     private void readTables(Target database) throws TException, InterruptedException {
-        for (List<String> names : Lists.partition(tablesIn(database), TABLES_AT_ONCE)) {
+        for (List<String> names : Lists.partition(tablesIn(database), TABLE_BATCH_SIZE)) {
             GetTablesRequest request = request(database.database(), names);
             request.setCatName(hasCatalogs() ? database.catalog() : null);
             batches.acquire();
@@ -203,16 +206,16 @@ final class Scan {
     }
 
     List<String> tablesIn(Target database) throws TException {
-        return reader.get().get_all_tables(marked(database));
+        return reader.get().get_all_tables(markedName(database));
     }
 
-    /** Empty if there is no such database. */
+    /** The folders of a database. Empty if the database does not exist. */
     Optional<List<Folder>> foldersOf(Target database) throws TException {
         try {
-            Database stored = hasRawDatabases
+            Database found = supportsRawRequests
                     ? reader.get().get_database_req(rawRequest(database.catalog(), database.database()))
-                    : reader.get().get_database(marked(database));
-            return Optional.of(Layout.parseAll(Layout.locationsOf(stored)));
+                    : reader.get().get_database(markedName(database));
+            return Optional.of(Layout.parseAll(Layout.locationsOf(found)));
         } catch (NoSuchObjectException e) {
             return Optional.empty();
         }
@@ -229,8 +232,11 @@ final class Scan {
         }
     }
 
-    /** With several catalogs a name says which, since the server's default need not be {@code hive}. */
-    String marked(Target database) {
+    /**
+     * The database's name, with a {@code @catalog#} prefix if there are several catalogs: the default need not be
+     * {@code hive}.
+     */
+    String markedName(Target database) {
         return MarkedName.format(hasCatalogs() ? database.catalog() : null, database.database());
     }
 

@@ -32,25 +32,28 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 
-/** Reads what a call is about to change, as its caller and past any cache. For one call, on one thread. */
-final class Stored {
-    /** Hive's own batch, which a limit on partitions in a request is thus likely to allow. */
-    private static final int PARTITIONS_AT_ONCE = 300;
+/**
+ * Reads the current state of what a call will change, as the caller and bypassing caches. Serves one call, on one
+ * thread.
+ */
+final class CurrentMetadata {
+    /** Hive's own batch size, which a server's limit on partitions in a request is therefore likely to allow. */
+    private static final int PARTITION_BATCH_SIZE = 300;
 
     private final Call call;
     private final Chain chain;
     private final Map<String, List<String>> databases = new HashMap<>();
 
-    Stored(Call call, Chain chain) {
+    CurrentMetadata(Call call, Chain chain) {
         this.call = call.authoritative();
         this.chain = chain;
     }
 
-    private Iface ask() {
+    private Iface client() {
         return chain.client(call);
     }
 
-    /** For what may be large: its structs are then decoded one at a time. */
+    /** Makes a call whose reply may be large, so that its structs can be decoded one at a time. */
     private Reply read(TBase<?, ?> arguments) throws TException {
         return chain.proceed(call.withArguments(arguments));
     }
@@ -59,17 +62,20 @@ final class Stored {
         try {
             return Optional.of(read.get());
         } catch (NoSuchObjectException e) {
-            // The call itself then gets the metastore's answer.
+            // The client's call goes on, and gets the metastore's own error.
             return Optional.empty();
         }
     }
 
-    /** Whether the server makes managed tables external ones that purge, and has a second warehouse, as Hive 4 does. */
-    boolean translates() throws TException {
+    /**
+     * True if the server turns managed tables into external ones that purge, and has a second warehouse, as Hive 4
+     * does.
+     */
+    boolean translatesTables() throws TException {
         return chain.abilities(call).has(Feature.TABLE_TRANSLATION);
     }
 
-    /** None if there is no such database. */
+    /** The locations of a database. Empty if the database does not exist. */
     List<String> locationsOf(Target database) throws TException {
         String name = call.markedDatabase(database);
         List<String> locations = databases.get(name);
@@ -77,9 +83,9 @@ final class Stored {
             String catalog = call.namesCatalog()
                     ? database.catalog()
                     : chain.abilities(call).defaultCatalog();
-            GetDatabaseRequest raw = Scan.rawRequest(catalog, database.database());
-            locations = ifExists(() ->
-                            Layout.locationsOf(translates() ? ask().get_database_req(raw) : ask().get_database(name)))
+            GetDatabaseRequest raw = FolderScanner.rawRequest(catalog, database.database());
+            locations = ifExists(() -> Layout.locationsOf(
+                            translatesTables() ? client().get_database_req(raw) : client().get_database(name)))
                     .orElse(List.of());
             databases.put(name, locations);
         }
@@ -88,45 +94,45 @@ final class Stored {
 
     Optional<String> locationOfCatalog(String name) throws TException {
         return ifExists(() ->
-                ask().get_catalog(new GetCatalogRequest(name)).getCatalog().getLocationUri());
+                client().get_catalog(new GetCatalogRequest(name)).getCatalog().getLocationUri());
     }
 
     Optional<Table> table(Target name) throws TException {
         return name.table() == null
                 ? Optional.empty()
-                : ifExists(() -> ask().get_table_req(call.tableRequest(name)).getTable());
+                : ifExists(() -> client().get_table_req(call.tableRequest(name)).getTable());
     }
 
     void forEachTable(Target database, Change<Table> visitor) throws TException {
-        for (List<String> names :
-                Lists.partition(ask().get_all_tables(call.markedDatabase(database)), Scan.TABLES_AT_ONCE)) {
-            GetTablesRequest request = Scan.request(database.database(), names);
+        for (List<String> names : Lists.partition(
+                client().get_all_tables(call.markedDatabase(database)), FolderScanner.TABLE_BATCH_SIZE)) {
+            GetTablesRequest request = FolderScanner.request(database.database(), names);
             request.setCatName(call.namesCatalog() ? database.catalog() : null);
             Reply unused = read(new get_table_objects_by_name_req_args(request)).edit(Table.class, visitor);
         }
     }
 
     Optional<Partition> partition(Target table, List<String> values) throws TException {
-        return ifExists(() -> ask().get_partition(call.markedDatabase(table), table.table(), values));
+        return ifExists(() -> client().get_partition(call.markedDatabase(table), table.table(), values));
     }
 
     Optional<Partition> partition(Target table, String name) throws TException {
-        return ifExists(() -> ask().get_partition_by_name(call.markedDatabase(table), table.table(), name));
+        return ifExists(() -> client().get_partition_by_name(call.markedDatabase(table), table.table(), name));
     }
 
     void forEachPartition(Target table, Change<Partition> visitor) throws TException {
         forEachPartition(
-                table, ask().get_partition_names(call.markedDatabase(table), table.table(), (short) -1), visitor);
+                table, client().get_partition_names(call.markedDatabase(table), table.table(), (short) -1), visitor);
     }
 
     void forEachPartition(Target table, List<String> names, Change<Partition> visitor) throws TException {
-        for (List<String> batch : Lists.partition(names, PARTITIONS_AT_ONCE)) {
+        for (List<String> batch : Lists.partition(names, PARTITION_BATCH_SIZE)) {
             Reply unused = read(new get_partitions_by_names_args(call.markedDatabase(table), table.table(), batch))
                     .edit(Partition.class, visitor);
         }
     }
 
-    /** Visits all partitions if the metastore does not say which match. */
+    /** Visits the partitions that match the filters, or all partitions if the metastore cannot evaluate a filter. */
     void forEachMatch(Target table, List<DropPartitionsExpr> filters, Change<Partition> visitor) throws TException {
         for (DropPartitionsExpr filter : filters) {
             PartitionsByExprRequest request =
@@ -135,7 +141,7 @@ final class Stored {
             Reply matches;
             try {
                 matches = read(new get_partitions_by_expr_args(request));
-            } catch (MetaException | CallRefusedException | TApplicationException untold) {
+            } catch (MetaException | CallRefusedException | TApplicationException unsupported) {
                 forEachPartition(table, visitor);
                 return;
             }
@@ -143,7 +149,7 @@ final class Stored {
         }
     }
 
-    /** The tables that hold a table's indexes, in Hive 2. Hive 4's classes lack the call. */
+    /** The Hive 2 index tables of a table. The call is built as a raw struct, because Hive 4's classes lack it. */
     List<Target> indexTablesOf(Target table) throws TException {
         RawStruct arguments = call.raw()
                 .blank()
@@ -153,7 +159,7 @@ final class Stored {
         try {
             return chain.proceed(call.withArguments(Operations.named("get_indexes"), arguments)).targets().stream()
                     .filter(other -> other.table() != null && !other.table().equals(table.table()))
-                    .map(other -> Scan.tableOf(table, String.valueOf(other.table())))
+                    .map(other -> FolderScanner.tableOf(table, String.valueOf(other.table())))
                     .toList();
         } catch (NoSuchObjectException | TApplicationException | CallRefusedException withoutIndexes) {
             return List.of();
