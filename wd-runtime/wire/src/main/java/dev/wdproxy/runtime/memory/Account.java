@@ -11,132 +11,137 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of one call, given back when it ends. A small call touches nothing that other calls share. It is safe on
- * any thread, since the legs of a fan-out share it.
+ * Tracks the memory of one call, and releases it when the call ends. A small call touches no state that other calls
+ * share. Thread-safe, because the legs of a fan-out share one account.
  *
- * <p>Nobody says when a plugin is done with what it was given. So that is counted until the collector finds it unused: a
- * plugin that collects the answers of its side calls is charged for all, and one that drops each is not.
+ * <p>wd is not told when a plugin has finished with a decoded object, so the object counts until it is garbage
+ * collected. A plugin that keeps the results of its side calls is charged for all of them; one that drops each is not.
  */
 public final class Account implements AutoCloseable {
-    /** What any call may use without asking. */
-    public static final long FREE = 128 * 1024;
+    /** How many bytes any call may use without asking the allocator. */
+    public static final long UNMETERED = 128 * 1024;
 
     static final long STEP = 32 * 1024;
 
-    private final Grants grants;
-    /** Whether it outlasts calls, so that only the garbage collector frees it. */
-    final boolean isLasting;
+    private final CallAllocator allocator;
+    /** True if the account outlives calls, so that only garbage collection releases its memory. */
+    final boolean isLongLived;
 
-    /** Beyond what is free. Only {@link Grants} writes it. */
+    /** The bytes granted beyond {@link #UNMETERED}. Only {@link CallAllocator} writes this field. */
     volatile long granted;
 
     private String user = "";
     private long used;
-    private boolean asked;
+    private boolean hasAskedAllocator;
     private boolean closed;
 
     private @Nullable List<Sample> samples;
     private long unsampled;
     private long nextSample = STEP;
 
-    Account(Grants grants, boolean isLasting) {
-        this.grants = grants;
-        this.isLasting = isLasting;
+    Account(CallAllocator allocator, boolean isLongLived) {
+        this.allocator = allocator;
+        this.isLongLived = isLongLived;
     }
 
-    /** Says whose share it draws on. Once it has drawn, that stays. */
+    /** Sets the user whose share this account draws on. Ignored once the account has asked the allocator for memory. */
     public synchronized void belongsTo(String name) {
-        if (!asked) {
+        if (!hasAskedAllocator) {
             user = name;
         }
     }
 
-    /** The most that any one call can hold. */
+    /** The most bytes that any one call can hold. */
     public long limit() {
-        return FREE + grants.mostForOneCall();
+        return UNMETERED + allocator.maxPerCall();
     }
 
-    /** Counts bytes that are about to be used. It may wait; if it throws, nothing is counted. */
-    public void take(long bytes) throws ProxyException {
+    /**
+     * Counts bytes that are about to be allocated, waiting for them if necessary. If this throws, nothing is counted.
+     */
+    public void acquire(long bytes) throws ProxyException {
         if (add(bytes)) {
             return;
         }
         try {
-            long beforeCollection = sweep();
-            long excess = need() - grants.mostForOneCall();
-            if (excess > 0 && excess <= beforeCollection) {
-                Collector.run();
-                sweep();
+            long collectable = releaseCollected();
+            long excess = need() - allocator.maxPerCall();
+            if (excess > 0 && excess <= collectable) {
+                ForcedGc.run();
+                releaseCollected();
             }
-            grants.cover(this);
+            allocator.grant(this);
             requireOpen();
         } catch (ProxyException e) {
-            give(bytes);
+            release(bytes);
             throw e;
         }
     }
 
-    private boolean tryTake(long bytes) {
-        if (add(bytes) || grants.tryCover(this)) {
+    private boolean tryAcquire(long bytes) {
+        if (add(bytes) || allocator.tryGrant(this)) {
             return true;
         }
-        give(bytes);
+        release(bytes);
         return false;
     }
 
-    public void give(long bytes) {
+    public void release(long bytes) {
         synchronized (this) {
             used -= bytes;
             if (granted - need() <= granted / 4 + 2 * STEP) {
                 return;
             }
         }
-        grants.settle(this);
+        allocator.reclaim(this);
     }
 
     /**
-     * Has bytes that were taken given back once an object is unreachable. Only a sample of such objects is watched, each
-     * of which stands for those before it; the gaps are random, so that no pattern in the data can bias it.
+     * Releases acquired bytes once {@code object} is garbage collected. Only a sample of such objects is tracked, and
+     * each sample also stands for the objects since the previous one. The gaps are random, so that no pattern in the
+     * data can bias the sample.
      */
-    public synchronized void giveWith(Object object, long bytes) {
+    public synchronized void releaseWhenCollected(Object object, long bytes) {
         unsampled += bytes;
         if (unsampled >= nextSample && !closed) {
             samples = samples == null ? new ArrayList<>() : samples;
             samples.add(new Sample(object, unsampled));
-            if (isLasting) {
-                Holdings.CLEANER.register(object, this::trim);
+            if (isLongLived) {
+                PluginMemory.CLEANER.register(object, this::trim);
             }
             unsampled = 0;
             nextSample = ThreadLocalRandom.current().nextLong(2 * STEP);
         }
     }
 
-    /** Stops counting what has been collected, and gives back all spare room, since no next use may ever come. */
+    /**
+     * Releases the bytes of collected objects and all spare granted memory, since the account may never be used again.
+     */
     public void trim() {
-        sweep();
+        releaseCollected();
         if (granted > 0) {
-            grants.settle(this);
+            allocator.reclaim(this);
         }
     }
 
-    /** As {@link #take}, until the reservation is closed. */
+    /** Like {@link #acquire}, but releases the bytes when the reservation is closed. */
     public Reservation reserve(long bytes) throws ProxyException {
-        take(bytes);
-        return new Part(bytes);
+        acquire(bytes);
+        return new CallReservation(bytes);
     }
 
-    /** Whether the bytes are covered already. */
+    /** Adds to the usage, and returns true if the current grant already covers it. */
     private synchronized boolean add(long bytes) {
         checkArgument(bytes >= 0 && bytes < Long.MAX_VALUE / 1024, "%s is not a size", bytes);
         used += bytes;
-        boolean covered = used <= FREE + granted;
-        asked |= !covered;
+        boolean covered = used <= UNMETERED + granted;
+        hasAskedAllocator |= !covered;
         return covered;
     }
 
-    /** Stops counting what has been collected, and returns how much more could be. */
-    private long sweep() {
-        long gone = 0;
+    /** Releases the bytes of collected objects, and returns the bytes of the tracked objects that remain. */
+    private long releaseCollected() {
+        long collected = 0;
         long left = 0;
         synchronized (this) {
             if (samples == null) {
@@ -145,7 +150,7 @@ public final class Account implements AutoCloseable {
             List<Sample> alive = new ArrayList<>();
             for (Sample sample : samples) {
                 if (sample.refersTo(null)) {
-                    gone += sample.bytes;
+                    collected += sample.bytes;
                 } else {
                     left += sample.bytes;
                     alive.add(sample);
@@ -153,7 +158,7 @@ public final class Account implements AutoCloseable {
             }
             samples = alive;
         }
-        give(gone);
+        release(collected);
         return left;
     }
 
@@ -164,7 +169,7 @@ public final class Account implements AutoCloseable {
     }
 
     synchronized long need() {
-        return closed ? 0 : Math.max(0, used - FREE);
+        return closed ? 0 : Math.max(0, used - UNMETERED);
     }
 
     synchronized String user() {
@@ -174,14 +179,14 @@ public final class Account implements AutoCloseable {
     @Override
     public void close() {
         synchronized (this) {
-            boolean holds = asked && !closed;
+            boolean mayHoldGrant = hasAskedAllocator && !closed;
             closed = true;
             samples = null;
-            if (!holds) {
+            if (!mayHoldGrant) {
                 return;
             }
         }
-        grants.settle(this);
+        allocator.reclaim(this);
     }
 
     private static final class Sample extends WeakReference<Object> {
@@ -193,11 +198,11 @@ public final class Account implements AutoCloseable {
         }
     }
 
-    private final class Part implements Reservation {
+    private final class CallReservation implements Reservation {
         private long size;
         private boolean ended;
 
-        Part(long size) {
+        CallReservation(long size) {
             this.size = size;
         }
 
@@ -205,8 +210,8 @@ public final class Account implements AutoCloseable {
         public synchronized boolean tryResize(long bytes) {
             checkArgument(bytes >= 0, "a size cannot be negative");
             if (bytes <= size) {
-                give(size - bytes);
-            } else if (ended || !tryTake(bytes - size)) {
+                release(size - bytes);
+            } else if (ended || !tryAcquire(bytes - size)) {
                 return false;
             }
             size = bytes;

@@ -6,61 +6,66 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The heap that calls and plugins may hold. It has fixed parts, so that no kind of use can starve another: buffers, which
- * spill when theirs is full; what plugins keep, which they must then do without; and calls' work, which waits.
+ * The heap that calls and plugins may use. It is split into fixed parts, so that no kind of use can starve another.
+ * When their part is full, message buffers spill to disk, plugins' reservations are refused, and calls wait.
  */
 public final class Budget {
     private final long size;
-    private final long forBuffers;
+    private final long bufferCapacity;
     private final AtomicLong buffers = new AtomicLong();
-    private final Holdings holdings;
-    private final Grants grants;
+    private final PluginMemory pluginMemory;
+    private final CallAllocator allocator;
 
     public Budget(long size, Duration waitTimeout) {
         this.size = size;
         long percent = size / 100;
-        forBuffers = 15 * percent;
-        holdings = new Holdings(25 * percent);
-        grants = new Grants(20 * percent, 40 * percent, waitTimeout);
+        bufferCapacity = 15 * percent;
+        pluginMemory = new PluginMemory(25 * percent);
+        allocator = new CallAllocator(20 * percent, 40 * percent, waitTimeout);
     }
 
-    /** The rest of the heap is for wd itself, small calls and the collector. */
+    /** Three fifths of the heap. The rest is for wd itself, small calls and the garbage collector. */
     public static long defaultSize() {
         return Runtime.getRuntime().maxMemory() / 5 * 3;
     }
 
-    /** For one call of a client, with all that is done on its behalf. */
+    /** An account for one client call, including its side calls and legs. */
     public Account newAccount() {
-        return new Account(grants, false);
+        return new Account(allocator, false);
     }
 
-    /** For the results that one client has returned to a plugin. It is never closed: each counts until it is collected. */
+    /**
+     * An account for the results that one client returns to a plugin. Never closed: each counts until it is collected.
+     */
     public Account newLastingAccount() {
-        return new Account(grants, true);
+        return new Account(allocator, true);
     }
 
-    /** An empty reservation for what a plugin keeps between calls. */
+    /** An empty reservation for what a plugin keeps between calls, such as a cache. */
     public Reservation newHolding(String plugin) {
-        return holdings.open(plugin);
+        return pluginMemory.open(plugin);
     }
 
-    /** A call gets at most a quarter of what is left, so one that collects many replies leaves room for others. */
-    public boolean tryTakeBuffer(long bytes, long heldByCall) {
-        long most = forBuffers - 4 * (heldByCall + bytes);
-        return buffers.getAndUpdate(used -> used <= most ? used + bytes : used) <= most;
+    /**
+     * Tries to reserve buffer space. A call gets at most a quarter of what is free, so that one with many replies
+     * leaves room for others.
+     */
+    public boolean tryAcquireBuffer(long bytes, long heldByCall) {
+        long maxUsed = bufferCapacity - 4 * (heldByCall + bytes);
+        return buffers.getAndUpdate(used -> used <= maxUsed ? used + bytes : used) <= maxUsed;
     }
 
-    public void giveBuffer(long bytes) {
+    public void releaseBuffer(long bytes) {
         buffers.addAndGet(-bytes);
     }
 
     public RuntimeStatus.Memory status() {
         return new RuntimeStatus.Memory(
                 size,
-                buffers.get() + grants.used(),
-                holdings.used(),
-                grants.waiting(),
-                grants.refusals(),
-                holdings.refusals());
+                buffers.get() + allocator.used(),
+                pluginMemory.used(),
+                allocator.waiting(),
+                allocator.refusals(),
+                pluginMemory.refusals());
     }
 }

@@ -8,7 +8,7 @@ public final class MemoryBudgetException extends ProxyException {
         super(reason);
     }
 
-    /** Carries one out of a method of the SPI that declares no exception. The chain unwraps it. */
+    /** Carries the refusal out of an SPI method that declares no exception. The chain unwraps it. */
     public static final class Unchecked extends RuntimeException {
         private final MemoryBudgetException refusal;
 

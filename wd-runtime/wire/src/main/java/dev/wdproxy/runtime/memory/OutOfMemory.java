@@ -5,17 +5,20 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
 /**
- * Ends the process on any {@link OutOfMemoryError}, since nobody can tell what it has left half done. The JVM's
- * {@code -XX:+ExitOnOutOfMemoryError} sees only those of the heap and of metaspace, not those for a thread or a direct
- * buffer. An embedding program keeps its own handler, and gets them there.
+ * Halts the process on any {@link OutOfMemoryError}, which may have left any state half changed. The JVM's {@code
+ * -XX:+ExitOnOutOfMemoryError} covers only the heap and metaspace, not threads or direct buffers. A program that embeds
+ * wd keeps its own uncaught exception handler, and gets these errors there.
  */
 public final class OutOfMemory {
-    /** The JVM's own, with that option. */
+    /** The same code with which the JVM exits under {@code -XX:+ExitOnOutOfMemoryError}. */
     public static final int EXIT_CODE = 3;
 
     private OutOfMemory() {}
 
-    /** For a process that is wd's own. No shutdown hook runs: draining needs memory and threads. */
+    /**
+     * Installs the handler, in a process that wd owns. No shutdown hook runs, because draining needs memory and
+     * threads.
+     */
     public static void haltWhenUncaught() {
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
             boolean fatal = thrown instanceof OutOfMemoryError;
@@ -32,7 +35,7 @@ public final class OutOfMemory {
         });
     }
 
-    /** Throws the one that a failure wraps, as a future or a library does that caught it on another thread. */
+    /** Rethrows an {@link OutOfMemoryError} among the causes: a future or a library wraps one from another thread. */
     public static void rethrowFrom(Throwable failure) {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof OutOfMemoryError error) {
@@ -41,7 +44,9 @@ public final class OutOfMemory {
         }
     }
 
-    /** For an executor's {@code afterExecute}: throws the one that a task's future has kept, which nobody may ask for. */
+    /**
+     * For {@code afterExecute}: rethrows an {@link OutOfMemoryError} from a task's future, which nobody may ever read.
+     */
     public static void rethrowFromTask(Runnable task) {
         if (task instanceof Future<?> future && future.isDone() && !future.isCancelled()) {
             try {

@@ -1,4 +1,4 @@
-/** The memory budget: who holds how much of the heap, and who must wait or is refused. */
+/** The memory budget, which limits the heap that calls and plugins use by making them spill, wait or fail. */
 @NullMarked
 package dev.wdproxy.runtime.memory;
 

@@ -12,12 +12,12 @@ import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.protocol.TType;
 
 /**
- * Refuses arguments that a metastore would read differently from wd. Hive's generated readers let the last of two
- * equal fields win, and ignore the element type that a container states. So a list of columns that claims to hold one
- * string could hide, in that string, the end of its struct and another database's name.
+ * Refuses arguments that a metastore would read differently from wd. Hive's generated readers take the last of two
+ * fields with the same id, and ignore the element type that a container states. So a list of columns that claims to
+ * hold one string could hide, in that string, the end of its struct and another database's name.
  */
 final class ArgumentCheck {
-    private static final int MOST_NAMES = 1_000_000;
+    private static final int MAX_NAMES = 1_000_000;
 
     private final Input in;
 
@@ -41,7 +41,8 @@ final class ArgumentCheck {
             short id = in.readShort();
             count++;
             Shape form = NameWalker.formWith(shape, id, type);
-            // Fields that came earlier were read in the newer form, and may have meant something else.
+            // Earlier fields with this id or a higher one were read in the newer form, and may have meant something
+            // else.
             if (form != shape && seen >>> id != 0) {
                 throw refusal(declared, String.valueOf(id), "is out of order");
             }
@@ -64,7 +65,7 @@ final class ArgumentCheck {
             }
         }
         if (shape.isUnion() && count == 0) {
-            // Hive cannot read it either, and answers with this type.
+            // Hive cannot read an empty union either, and answers with this exception type.
             throw new TApplicationException(
                     TApplicationException.PROTOCOL_ERROR, shape + " must have exactly one field set");
         }
@@ -84,8 +85,8 @@ final class ArgumentCheck {
             if (size > 0 && !(keysFit && elementsFit)) {
                 throw refusal(owner, field.name(), "has elements of the wrong type");
             }
-            if (size > MOST_NAMES && field.role() != null && field.role().namesObjects()) {
-                throw refusal(owner, field.name(), "has more than " + MOST_NAMES + " names");
+            if (size > MAX_NAMES && field.role() != null && field.role().namesObjects()) {
+                throw refusal(owner, field.name(), "has more than " + MAX_NAMES + " names");
             }
             for (int i = 0; i < size; i++) {
                 if (isMap) {
@@ -103,7 +104,7 @@ final class ArgumentCheck {
         }
     }
 
-    /** Names are the only texts that wd holds in memory. */
+    /** Only fields that hold names are limited, because they are the only strings that wd holds in memory. */
     private static long maxLength(Field field) {
         if (field.role() == null) {
             return Long.MAX_VALUE;

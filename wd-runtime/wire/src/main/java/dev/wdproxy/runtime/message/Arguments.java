@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.message;
 import static java.util.Objects.requireNonNull;
 
 import dev.wdproxy.runtime.memory.MemoryBudgetException;
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.spi.CallRefusedException;
@@ -23,49 +23,50 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call's arguments with canonical names, and what they name. Guards and metastores see the same names.
+ * A call's arguments with canonical names, and the objects that they name. Guards and metastores see the same names.
  *
- * @param soleDatabase where the bytes name their one database, if that is known
+ * @param soleDatabase the position of the only database name in the bytes; null if unknown
  */
 record Arguments(
         Operation operation,
         Bytes bytes,
         List<Target> targets,
-        NameCollector survey,
+        NameCollector collected,
         NameCollector.@Nullable Mention soleDatabase) {
-    /** For bytes from a client or a plugin. */
+    /** Validates and canonicalizes bytes from a client or a plugin. */
     static Arguments checked(Operation operation, Bytes bytes, Scratch scratch) throws TException {
         ArgumentCheck.check(bytes, operation.arguments());
-        Arguments arguments = surveyed(operation, bytes, scratch);
+        Arguments arguments = collectNames(operation, bytes, scratch);
         if (arguments.bytes != bytes) {
-            // A canonical name can be longer than its limit, or leave a compound text that reads in another way.
+            // A canonical name can exceed its length limit, or change how a compound string is parsed.
             ArgumentCheck.check(arguments.bytes, operation.arguments());
-            if (!surveyed(operation, arguments.bytes, scratch).targets.equals(arguments.targets)) {
+            if (!collectNames(operation, arguments.bytes, scratch).targets.equals(arguments.targets)) {
                 throw new CallRefusedException("it names other objects once its names are trimmed");
             }
         }
         return arguments;
     }
 
-    private static Arguments surveyed(Operation operation, Bytes bytes, Scratch scratch) throws TException {
-        return surveyed(operation, bytes, Target.DEFAULT_CATALOG, scratch);
+    private static Arguments collectNames(Operation operation, Bytes bytes, Scratch scratch) throws TException {
+        return collectNames(operation, bytes, Target.DEFAULT_CATALOG, scratch);
     }
 
-    private static Arguments surveyed(Operation operation, Bytes bytes, String defaultCatalog, Scratch scratch)
+    private static Arguments collectNames(Operation operation, Bytes bytes, String defaultCatalog, Scratch scratch)
             throws TException {
-        // What a transaction call names it writes, but for a lock, whose components say for themselves.
+        // A transaction call writes the objects that it names, except a lock, whose components each say whether they
+        // write.
         boolean writes = operation.kind() != Kind.READ && operation.action() != Action.LOCK;
-        try (Tally tally = new Tally(scratch.memory())) {
-            NameCollector survey = NameCollector.ofCall(writes, defaultCatalog, tally);
-            Bytes canonical = NameWalker.walk(bytes, operation.arguments(), survey, scratch);
-            List<Target> targets = survey.targets(null);
-            tally.leaveWithIfLarge(survey);
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            NameCollector collected = NameCollector.ofCall(writes, defaultCatalog, counter);
+            Bytes canonical = NameWalker.walk(bytes, operation.arguments(), collected, scratch);
+            List<Target> targets = collected.targets(null);
+            counter.transferAllIfLarge(collected);
             return new Arguments(
                     operation,
                     canonical,
                     operation.is(Trait.CUTS_AT_DOT) ? cutAtDot(targets) : targets,
-                    survey,
-                    canonical == bytes ? survey.soleDatabase() : null);
+                    collected,
+                    canonical == bytes ? collected.soleDatabase() : null);
         }
     }
 
@@ -82,7 +83,9 @@ record Arguments(
                 .toList();
     }
 
-    /** Nearly every call names one object. Its database is then replaced where it stands, with no further walk. */
+    /**
+     * Renames databases. Nearly every call names one object, whose database is then replaced in place, without a walk.
+     */
     Arguments renameDatabases(Mapper<String, String> names, Scratch scratch) throws TException {
         if (soleDatabase != null && targets.size() == 1 && bytes.isSmall()) {
             Target target = targets.get(0);
@@ -96,7 +99,7 @@ record Arguments(
                         operation,
                         bytes.withString(soleDatabase.position(), name.toString()),
                         List.of(new Target(target.catalog(), database, target.table(), target.isWritten())),
-                        survey,
+                        collected,
                         new NameCollector.Mention(soleDatabase.position(), name));
             }
         }
@@ -105,16 +108,18 @@ record Arguments(
 
     Arguments visit(NameVisitor visitor, Scratch scratch) throws TException {
         Bytes changed = NameWalker.walk(bytes, operation.arguments(), visitor, scratch);
-        return changed == bytes ? this : surveyed(operation, changed, scratch);
+        return changed == bytes ? this : collectNames(operation, changed, scratch);
     }
 
-    /** The same bytes, as a server with this default catalog reads them. What was excused stays so. */
+    /**
+     * Resolves the same bytes against another default catalog. Databases that {@link #excusing} removed stay removed.
+     */
     Arguments inCatalog(String defaultCatalog, Scratch scratch) {
-        if (defaultCatalog.equals(survey.defaultCatalog())) {
+        if (defaultCatalog.equals(collected.defaultCatalog())) {
             return this;
         }
         try {
-            Arguments read = surveyed(operation, bytes, defaultCatalog, scratch);
+            Arguments read = collectNames(operation, bytes, defaultCatalog, scratch);
             Set<String> excused = new HashSet<>();
             read.targets.forEach(target -> excused.add(target.database()));
             targets.forEach(target -> excused.remove(target.database()));
@@ -143,22 +148,23 @@ record Arguments(
                 scratch);
     }
 
+    /** Removes these databases from the targets, without changing the bytes. */
     Arguments excusing(Set<String> databases) {
         List<Target> kept = targets.stream()
                 .filter(target -> !databases.contains(target.database()))
                 .toList();
-        return new Arguments(operation, bytes, kept, survey, null);
+        return new Arguments(operation, bytes, kept, collected, null);
     }
 
     boolean writesNamed() {
-        return survey.writesNamed();
+        return collected.writesNamed();
     }
 
     boolean writesUnnamed() {
         return switch (operation.kind()) {
             case ADMIN -> true;
-            case WRITE -> survey.writesUnnamed() || !writesNamed();
-            case TRANSACTION -> survey.writesUnnamed();
+            case WRITE -> collected.writesUnnamed() || !writesNamed();
+            case TRANSACTION -> collected.writesUnnamed();
             case READ, SECRET, SESSION -> false;
         };
     }

@@ -9,10 +9,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a call was made for.
+ * The kind of server that a call was translated for.
  *
  * @param features null if only the version matters
- * @param defaultCatalog likewise
+ * @param defaultCatalog null if only the version matters
  */
 public record AssumedServer(
         HiveVersion version,

@@ -2,9 +2,9 @@ package dev.wdproxy.runtime.message;
 
 import dev.wdproxy.spi.CallRefusedException;
 
-/** A refusal whose maker is settled, so that no plugin that it passes on its way out is blamed. */
+/** A refusal whose source is already known, so that the plugins that it passes on its way out are not blamed. */
 public final class AttributedRefusal extends CallRefusedException {
-    /** The runtime's own. */
+    /** A refusal by the runtime itself. */
     public AttributedRefusal(CallRefusedException reason) {
         super(String.valueOf(reason.getMessage()));
         initCause(reason);

@@ -90,9 +90,9 @@ public final class ByteCall implements Call {
         return route;
     }
 
-    /** Whether it says {@code @catalog#} anywhere, or names another catalog than the default. */
+    /** True if the call has a {@code @catalog#} prefix anywhere, or names a catalog other than the default. */
     public boolean usesCatalogs() {
-        return arguments.survey().hasMarkers() || !inDefaultCatalog();
+        return arguments.collected().hasMarkers() || !inDefaultCatalog();
     }
 
     public boolean inDefaultCatalog() {
@@ -113,7 +113,7 @@ public final class ByteCall implements Call {
         return new ByteCall(arguments, exchange, route.as(part));
     }
 
-    /** A copy that is really made. If this call is being checked, the copy may only read. */
+    /** A copy that is really sent. If this call is only being checked, the copy may only read. */
     public ByteCall asSideCall() {
         return isCheck() ? asCheck(Destination.Check.SIDE_CALL) : this;
     }
@@ -128,7 +128,7 @@ public final class ByteCall implements Call {
         return exchange.frontDoor();
     }
 
-    /** The reply in a result struct, or else throws the exception that is in it. */
+    /** Wraps a result struct as a reply, or throws the exception that the struct holds. */
     public ByteReply replyFrom(Bytes result) throws TException {
         Results.throwIfException(operation(), result, scratch());
         return new ByteReply(
@@ -177,12 +177,12 @@ public final class ByteCall implements Call {
 
     @Override
     public String catalog() {
-        return arguments.survey().catalog();
+        return arguments.collected().catalog();
     }
 
     @Override
     public boolean namesCatalog() {
-        return arguments.survey().namesCatalog();
+        return arguments.collected().namesCatalog();
     }
 
     @Override
@@ -197,12 +197,12 @@ public final class ByteCall implements Call {
 
     @Override
     public boolean inTransaction() {
-        return arguments.survey().inTransaction();
+        return arguments.collected().inTransaction();
     }
 
     @Override
     public Set<ExpressionFormat> expressionFormats() {
-        return arguments.survey().expressionFormats();
+        return arguments.collected().expressionFormats();
     }
 
     @Override
@@ -212,7 +212,7 @@ public final class ByteCall implements Call {
 
     @Override
     public Optional<String> databasePattern() {
-        return Optional.ofNullable(arguments.survey().pattern());
+        return Optional.ofNullable(arguments.collected().pattern());
     }
 
     @Override
@@ -227,12 +227,12 @@ public final class ByteCall implements Call {
 
     @Override
     public ByteCall withArguments(TBase<?, ?> other) throws TException {
-        return as(operationOf(other), Structs.encode(other, scratch()));
+        return withBytes(operationOf(other), Structs.encode(other, scratch()));
     }
 
     @Override
     public Call withArguments(Operation operation, RawStruct other) throws TException {
-        return as(operation, ((ByteStruct) other).toBytes());
+        return withBytes(operation, ((ByteStruct) other).toBytes());
     }
 
     @Override
@@ -245,11 +245,11 @@ public final class ByteCall implements Call {
         return ByteStruct.of(bytes(), scratch());
     }
 
-    private ByteCall as(Operation operation, Bytes other) throws TException {
+    private ByteCall withBytes(Operation operation, Bytes other) throws TException {
         Arguments checked = Arguments.checked(operation, other, scratch());
-        // A guard's side read needs a real answer, even while the call that it is judging is only being checked.
+        // A guard's side read needs a real answer, even if the guarded call is only being checked.
         boolean isSideRead = !operation.equals(operation()) && operation.kind() == Kind.READ;
-        // That the guards allow some other write says nothing about the one that a front door has asked about.
+        // If a plugin turns the checked call into another write, allowing that write says nothing about the original.
         boolean isOtherWrite = route.check() == Destination.Check.WHOLE_CALL
                 && operation.action() != operation().action();
         return (isSideRead || isOtherWrite ? asSideCall() : this).with(checked);
@@ -365,11 +365,14 @@ public final class ByteCall implements Call {
         return exchange.legs();
     }
 
-    /** Arguments that Hive's classes reject get the error that a metastore gives, whichever plugin looks first. */
+    /**
+     * Reports arguments that Hive's classes reject with the error that a metastore gives, whichever plugin decodes
+     * first.
+     */
     private static <T> T decoding(Decoding<T> step) throws TException {
         try {
             return step.run();
-        } catch (Structs.Undecodable e) {
+        } catch (Structs.DecodingException e) {
             throw new TApplicationException(TApplicationException.PROTOCOL_ERROR, e.getMessage());
         }
     }

@@ -1,7 +1,7 @@
 package dev.wdproxy.runtime.message;
 
 import dev.wdproxy.runtime.memory.Account;
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Output;
 import dev.wdproxy.runtime.wire.Scratch;
@@ -38,7 +38,7 @@ public final class ByteReply implements Reply {
     private final Bytes bytes;
     private final Scratch scratch;
 
-    /** The call's subject, whose database the bare table names of a listing belong to. */
+    /** The call's first target. Unqualified table names in a listing belong to its database. */
     private final @Nullable Target scope;
 
     ByteReply(Operation operation, Bytes bytes, @Nullable Target scope, Scratch scratch) {
@@ -91,20 +91,20 @@ public final class ByteReply implements Reply {
 
     @Override
     public RawStruct raw() throws TException {
-        // Plugins collect replies in this form. A large one's buffer is counted already.
+        // Plugins accumulate replies in this form, so charge for each. A large reply's buffer is already charged.
         long size = INDEX_SIZE + (bytes.isSmall() ? bytes.size() : 0);
-        scratch.memory().take(size);
-        scratch.memory().giveWith(bytes, size);
+        scratch.memory().acquire(size);
+        scratch.memory().releaseWhenCollected(bytes, size);
         return ByteStruct.of(bytes, scratch);
     }
 
     @Override
     public List<Target> targets() throws TException {
-        try (Tally tally = new Tally(scratch.memory())) {
-            NameCollector survey = NameCollector.ofReply(tally);
-            NameWalker.walk(bytes, operation.result(), survey, scratch);
-            List<Target> targets = survey.targets(scope);
-            tally.leaveWithIfLarge(targets);
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            NameCollector collected = NameCollector.ofReply(counter);
+            NameWalker.walk(bytes, operation.result(), collected, scratch);
+            List<Target> targets = collected.targets(scope);
+            counter.transferAllIfLarge(targets);
             return targets;
         }
     }
@@ -133,8 +133,8 @@ public final class ByteReply implements Reply {
     @Override
     public <T extends TBase<T, ?>> Reply mapLists(
             Class<T> type, int batchSize, Function<T, ?> key, Mapper<List<T>, List<T>> mapper) throws TException {
-        Batches<T> batches = new Batches<>(type, batchSize, key, mapper, scratch);
-        Bytes inSlices = PartitionSpecs.cutFor(type, bytes, operation.result(), scratch);
+        BatchMapper<T> batches = new BatchMapper<>(type, batchSize, key, mapper, scratch);
+        Bytes inSlices = PartitionSpecs.splitFor(type, bytes, operation.result(), scratch);
         return with(StructWalker.eachList(inSlices, operation.result(), type, batches::rewrite, scratch));
     }
 
@@ -155,18 +155,19 @@ public final class ByteReply implements Reply {
         if (!operation.result().leadsToNames()) {
             return this;
         }
-        Verdicts verdicts = new Verdicts(visible);
-        if (bytes.size() <= SMALL && verdicts.allPass(targets())) {
+        CachingFilter cached = new CachingFilter(visible);
+        if (bytes.size() <= SMALL && cached.allPass(targets())) {
             return this;
         }
-        // The first pass copies nothing but what lies around the rows, since most replies hide nothing.
+        // The first pass finds the hidden rows and copies only what surrounds the rows, since most replies hide
+        // nothing.
         BitSet hidden = new BitSet();
-        int[] judged = {0};
+        int[] tested = {0};
         ByteReply rest = with(Rows.rewrite(bytes, operation.result(), scratch, (list, row, out) -> {
-            hidden.set(judged[0]++, !verdicts.allPass(targetsOf(list, row)));
+            hidden.set(tested[0]++, !cached.allPass(targetsOf(list, row)));
             return 0;
         }));
-        if (!verdicts.allPass(rest.targets())) {
+        if (!cached.allPass(rest.targets())) {
             throw new CallRefusedException("the answer refers to an object that is not mapped");
         }
         if (hidden.isEmpty()) {
@@ -234,10 +235,10 @@ public final class ByteReply implements Reply {
     }
 
     private List<Target> targetsOf(Field list, Bytes row) throws TException {
-        try (Tally tally = new Tally(scratch.memory())) {
-            NameCollector survey = NameCollector.ofReply(tally);
-            NameWalker.walkElement(row, list, survey, scratch);
-            return survey.targets(scope);
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            NameCollector collected = NameCollector.ofReply(counter);
+            NameWalker.walkElement(row, list, collected, scratch);
+            return collected.targets(scope);
         }
     }
 
@@ -245,14 +246,14 @@ public final class ByteReply implements Reply {
         return changed == bytes ? this : new ByteReply(operation, changed, scope, scratch);
     }
 
-    /** A filter's latest answers. Rows name the same objects over and over, and a filter may make a side call. */
-    private static final class Verdicts {
-        private static final int MOST = 256;
+    /** Caches a filter's recent results. Rows name the same objects repeatedly, and a filter may make a side call. */
+    private static final class CachingFilter {
+        private static final int MAX_ENTRIES = 256;
 
         private final Filter<Target> filter;
         private final Map<Target, Boolean> known = new HashMap<>();
 
-        Verdicts(Filter<Target> filter) {
+        CachingFilter(Filter<Target> filter) {
             this.filter = filter;
         }
 
@@ -260,7 +261,7 @@ public final class ByteReply implements Reply {
             for (Target target : targets) {
                 Boolean passes = known.get(target);
                 if (passes == null) {
-                    if (known.size() == MOST) {
+                    if (known.size() == MAX_ENTRIES) {
                         known.clear();
                     }
                     passes = filter.keeps(target);

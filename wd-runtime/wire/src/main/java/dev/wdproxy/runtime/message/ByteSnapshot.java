@@ -8,16 +8,16 @@ import java.util.Arrays;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** A struct in an array that nobody else can reach, so that it can be handed out again without a copy or a check. */
+/** A struct in a private array, so that it can be reused without being copied or validated again. */
 final class ByteSnapshot implements Snapshot {
     private final Shape shape;
     private final byte[] array;
 
     ByteSnapshot(Shape shape, Bytes bytes, Scratch scratch) throws TException {
         this.shape = shape;
-        scratch.memory().take(bytes.size());
+        scratch.memory().acquire(bytes.size());
         array = bytes.toArray();
-        scratch.memory().giveWith(array, bytes.size());
+        scratch.memory().releaseWhenCollected(array, bytes.size());
     }
 
     Bytes as(Shape expected) {

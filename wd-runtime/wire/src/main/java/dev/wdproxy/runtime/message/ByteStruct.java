@@ -17,9 +17,9 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
-/** A struct whose fields point into the bytes that they came from. Nothing is copied until it becomes a message. */
+/** A struct whose fields are slices of the original bytes. Nothing is copied until it becomes a message. */
 final class ByteStruct implements RawStruct {
-    /** A struct of Hive's has under 30. The rest of a longer one would only take up memory. */
+    /** Hive's structs have fewer than 30 fields. The limit bounds the memory of the index. */
     private static final int MAX_FIELDS = 1024;
 
     private final List<Entry> fields;
@@ -120,7 +120,7 @@ final class ByteStruct implements RawStruct {
         return new ByteStruct(List.of(), scratch);
     }
 
-    /** The last of two wins, as in Thrift's readers. */
+    /** Finds a field. If it is repeated, the last one wins, as in Thrift's readers. */
     private @Nullable Value find(int id, byte type) {
         Value found = null;
         for (Entry field : fields) {

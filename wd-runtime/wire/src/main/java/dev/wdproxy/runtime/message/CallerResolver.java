@@ -3,9 +3,9 @@ package dev.wdproxy.runtime.message;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.ProxyException;
 
-/** Gives a caller the name by which rules and metastores know it. */
+/** Resolves a caller to the name by which rules and metastores know it. */
 @FunctionalInterface
 public interface CallerResolver {
-    /** Throws if the caller's name cannot be used, or it may not act for the user whom it names. */
-    Caller identify(Caller shown) throws ProxyException;
+    /** Returns the resolved caller. Throws if its name is unusable, or if it may not act for the user that it names. */
+    Caller identify(Caller claimed) throws ProxyException;
 }

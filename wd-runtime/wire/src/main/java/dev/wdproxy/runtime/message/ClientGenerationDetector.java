@@ -11,15 +11,19 @@ import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 
-/** Reads from one call which generation its client speaks. */
+/** Detects a client's Hive generation from one call. */
 final class ClientGenerationDetector {
-    /** From Hive 3 on, clients name a catalog in every form of these. In some other calls they do not. */
+    /** From Hive 3 on, clients name a catalog in every method of these actions. In some other calls they do not. */
     private static final Set<Action> ALWAYS_WITH_CATALOG = EnumSet.of(
             Action.DROP_DATABASE, Action.DROP_TABLE, Action.DROP_PARTITIONS, Action.GET_NUM_PARTITIONS_BY_FILTER);
 
     private ClientGenerationDetector() {}
 
-    /** @param sent the method that the client called, which the listener may have lifted to another */
+    /**
+     * Returns the generation that a call reveals, or {@code UNKNOWN}.
+     *
+     * @param sent the method that the client called, before {@link LegacyMethodAdapter} replaced it
+     */
     static ClientGeneration in(ByteCall call, Operation sent) throws TException {
         ClientGeneration byMethod = ClientGeneration.shownBy(sent);
         if (byMethod != ClientGeneration.UNKNOWN) {
@@ -40,7 +44,7 @@ final class ClientGenerationDetector {
                 : ClientGeneration.UNKNOWN;
     }
 
-    /** Hive 4's classes fill in an engine by themselves, also for a program that does not use its client. */
+    /** Hive 4's classes set {@code engine} by default, even in a program that does not use Hive's client. */
     private static ClientGeneration inTableRequest(ByteCall call) throws TException {
         RawStruct request = call.raw().struct(1).orElse(null);
         if (request == null) {

@@ -1,7 +1,7 @@
 package dev.wdproxy.runtime.message;
 
 import dev.wdproxy.runtime.memory.Account;
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Input;
 import dev.wdproxy.runtime.wire.Scratch;
@@ -17,7 +17,7 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TProtocol;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes what a plugin may keep. It counts against the call's memory until it is unreachable, or the call ends. */
+/** Decodes objects that a plugin may keep. They are charged to the call until they are unreachable or the call ends. */
 final class DecodedObjects {
     private DecodedObjects() {}
 
@@ -26,41 +26,44 @@ final class DecodedObjects {
     }
 
     static TBase<?, ?> decode(Bytes bytes, Shape shape, Account memory) throws TException {
-        try (Tally tally = new Tally(memory)) {
-            TBase<?, ?> struct = Structs.read(shape, new Decoder(bytes.open(), bytes.size(), shape, tally, true));
-            leave(struct, shape, tally.total(), tally);
+        try (MemoryCounter counter = new MemoryCounter(memory)) {
+            TBase<?, ?> struct = Structs.read(shape, new Decoder(bytes.open(), bytes.size(), shape, counter, true));
+            transfer(struct, shape, counter.total(), counter);
             return struct;
         }
     }
 
     static <T> T read(Input value, long size, Mapper<TProtocol, T> reader, Scratch scratch) throws TException {
-        try (Tally tally = new Tally(scratch.memory())) {
-            T result = reader.apply(new Decoder(value, size, null, tally, true));
-            // One that has only looked at a list's length has made no list.
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            T result = reader.apply(new Decoder(value, size, null, counter, true));
+            // A reader that returns a number or a flag, such as a list's size, keeps no objects.
             if (!(result instanceof Number || result instanceof Boolean)) {
-                leave(result, null, tally.total(), tally);
+                transfer(result, null, counter.total(), counter);
             }
             return result;
         }
     }
 
-    /** Plugins drop a result and its lists, and keep the tables or partitions in them. So those are what is watched. */
-    private static void leave(Object value, @Nullable Shape shape, long bytes, Tally tally) throws TException {
+    /**
+     * Ties the bytes to the elements: plugins drop a result and its lists, but keep the tables or partitions in them.
+     */
+    private static void transfer(Object value, @Nullable Shape shape, long bytes, MemoryCounter counter)
+            throws TException {
         Collection<?> elements = value instanceof Map<?, ?> map
                 ? map.values()
                 : value instanceof Collection<?> collection ? collection : List.of();
         if (!elements.isEmpty()) {
             for (Object element : elements) {
-                tally.leaveWith(element, bytes / elements.size());
+                counter.transferTo(element, bytes / elements.size());
             }
             return;
         }
         List<Map.Entry<Object, Field>> parts = shape == null ? List.of() : wrappedBy(value, shape);
         for (Map.Entry<Object, Field> part : parts) {
-            leave(part.getKey(), part.getValue().type().innerStruct(), bytes / parts.size(), tally);
+            transfer(part.getKey(), part.getValue().type().innerStruct(), bytes / parts.size(), counter);
         }
         if (parts.isEmpty()) {
-            tally.leaveWith(value, bytes);
+            counter.transferTo(value, bytes);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.wdproxy.runtime.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Input;
 import dev.wdproxy.runtime.wire.Transports;
 import dev.wdproxy.spi.operation.Field;
@@ -22,8 +22,8 @@ import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Thrift's binary protocol, counting the heap that each value will take before its reader makes it. The bytes on the
- * wire are no guide: an empty struct is one byte there, and over a hundred as a table.
+ * Thrift's binary protocol, which charges the heap that each value will take before it is allocated. The size on the
+ * wire is no guide: an empty struct is one byte there, and over a hundred as a {@code Table}.
  */
 final class Decoder extends TBinaryProtocol {
     private static final int HEADER = 24;
@@ -32,69 +32,71 @@ final class Decoder extends TBinaryProtocol {
     private static final int CONTAINER = 80;
     private static final int HASH_ENTRY = 64;
 
-    /** More than any struct of Hive's has. */
-    private static final int MOST_FIELDS = 32;
+    /** More than any of Hive's structs has; used to estimate a struct of unknown type. */
+    private static final int MAX_FIELDS = 32;
 
     private final long limit;
-    private final Tally tally;
-    private final boolean handsOut;
-    private final List<@Nullable Shape> open = new ArrayList<>();
+    private final MemoryCounter counter;
+    private final boolean keptByPlugin;
+    private final List<@Nullable Shape> enclosing = new ArrayList<>();
     private @Nullable Shape next;
 
     /**
-     * @param limit no string or container can claim more
-     * @param root the struct that comes first, if that is known
-     * @param handsOut whether a plugin gets the values to keep, so that each string counts for as long as it lives
+     * Creates a decoder.
+     *
+     * @param limit the greatest length that a string or container may claim
+     * @param root the type of the first struct, if known
+     * @param keptByPlugin true if a plugin may keep the values, so that each string is charged for as long as it lives
      */
-    Decoder(Input input, long limit, @Nullable Shape root, Tally tally, boolean handsOut) {
+    Decoder(Input input, long limit, @Nullable Shape root, MemoryCounter counter, boolean keptByPlugin) {
         super(Transports.reading(input), limit, limit);
         this.limit = limit;
-        this.tally = tally;
-        this.handsOut = handsOut;
+        this.counter = counter;
+        this.keptByPlugin = keptByPlugin;
         next = root;
     }
 
     @Override
     public TStruct readStructBegin() throws TException {
-        tally.add(HEADER
-                + (long) REFERENCE * (next == null ? MOST_FIELDS : next.fields().size()));
-        open.add(next);
+        counter.add(HEADER
+                + (long) REFERENCE * (next == null ? MAX_FIELDS : next.fields().size()));
+        enclosing.add(next);
         return super.readStructBegin();
     }
 
     @Override
     public TField readFieldBegin() throws TException {
         TField header = super.readFieldBegin();
-        Shape owner = open.isEmpty() ? null : open.get(open.size() - 1);
+        Shape owner = enclosing.isEmpty() ? null : enclosing.get(enclosing.size() - 1);
         Field field = owner == null ? null : owner.field(header.id);
         next = field == null ? null : field.type().innerStruct();
         return header;
     }
 
-    /** What follows in a list is another of the same. */
+    /** Restores {@code next}: in a list, the next struct has the same type as the one that has ended. */
     @Override
     public void readStructEnd() {
-        next = open.isEmpty() ? null : open.remove(open.size() - 1);
+        next = enclosing.isEmpty() ? null : enclosing.remove(enclosing.size() - 1);
     }
 
     @Override
     public TList readListBegin() throws TException {
         TList list = super.readListBegin();
-        tally.add(CONTAINER + list.size * (REFERENCE + boxed(list.elemType)));
+        counter.add(CONTAINER + list.size * (REFERENCE + boxed(list.elemType)));
         return list;
     }
 
     @Override
     public TSet readSetBegin() throws TException {
         TSet set = super.readSetBegin();
-        tally.add(2 * CONTAINER + set.size * (HASH_ENTRY + boxed(set.elemType)));
+        counter.add(2 * CONTAINER + set.size * (HASH_ENTRY + boxed(set.elemType)));
         return set;
     }
 
     @Override
     public TMap readMapBegin() throws TException {
         TMap map = super.readMapBegin();
-        tally.add(CONTAINER + map.size * (HASH_ENTRY + boxed(map.keyType) + boxed(map.valueType)));
+        counter.add(CONTAINER + map.size * (HASH_ENTRY + boxed(map.keyType) + boxed(map.valueType)));
         return map;
     }
 
@@ -105,15 +107,15 @@ final class Decoder extends TBinaryProtocol {
     @Override
     public String readString() throws TException {
         int length = readLength();
-        // Its bytes, and beside them two for each character.
-        long most = STRING + 3L * length;
-        tally.add(most);
+        // The peak is the UTF-8 bytes plus two bytes for each character.
+        long peak = STRING + 3L * length;
+        counter.add(peak);
         String text = new String(readBytes(length), UTF_8);
         boolean isAscii = text.length() == length && text.indexOf(0xfffd) < 0;
         long size = STRING + (isAscii ? length : 2L * text.length());
-        tally.add(size - most);
-        if (handsOut) {
-            tally.leaveWith(text, size);
+        counter.add(size - peak);
+        if (keptByPlugin) {
+            counter.transferTo(text, size);
         }
         return text;
     }
@@ -121,7 +123,7 @@ final class Decoder extends TBinaryProtocol {
     @Override
     public ByteBuffer readBinary() throws TException {
         int length = readLength();
-        tally.add(CONTAINER + (long) length);
+        counter.add(CONTAINER + (long) length);
         return ByteBuffer.wrap(readBytes(length));
     }
 

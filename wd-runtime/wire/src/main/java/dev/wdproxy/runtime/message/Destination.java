@@ -6,11 +6,11 @@ import dev.wdproxy.spi.connect.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a call is going.
+ * Where a call is sent, and under which conditions.
  *
- * @param endpoint null for the main one
+ * @param endpoint null for the main endpoint
  * @param deadline on the {@link Watchdog}'s clock
- * @param assumed the only kind of server that it may be sent to; null for any
+ * @param assumed the only kind of server that the call may be sent to; null for any
  */
 public record Destination(
         @Nullable Metastore metastore,
@@ -52,14 +52,14 @@ public record Destination(
         return new Destination(metastore, endpoint, deadline, check, authoritative, server);
     }
 
-    /** A call's part in a check, which asks the guards and must change nothing. */
+    /** A call's role in a check, which asks the guards about a call and must change nothing. */
     public enum Check {
         NONE,
-        /** An interceptor asks the guards about it. */
+        /** An interceptor asks the guards about the call. */
         GUARDS,
-        /** A front door asks about it, so it also passes admission, the router and the location check. */
+        /** A front door asks about the call, so it also passes admission, the router and the location check. */
         WHOLE_CALL,
-        /** An interceptor makes it while it handles a call that is being checked. */
+        /** An interceptor makes the call while it handles another that is being checked. */
         SIDE_CALL
     }
 }

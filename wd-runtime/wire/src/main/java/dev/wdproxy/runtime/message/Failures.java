@@ -17,11 +17,13 @@ import org.apache.thrift.protocol.TMessageType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How a failure reaches a client: a metastore's as it is, and wd's own in a form that no Hive client resends on. */
+/**
+ * Converts failures for clients: a metastore's stays as it is, and wd's own gets a form that no Hive client retries.
+ */
 public final class Failures {
     private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
-    // Hive's retrying client resends, writes included, when a message mentions certain exception classes.
+    // Hive's retrying client retries, even writes, when a message mentions certain exception classes.
     private static final Pattern EXCEPTION_CLASS = Pattern.compile("(?<=\\w)Exception");
 
     private Failures() {}
@@ -51,8 +53,9 @@ public final class Failures {
                 ? proxy
                 : new ProxyException(String.valueOf(failure.getMessage()), failure);
         // A plugin that fails after a write was sent does not say so, yet the write may have been applied.
-        boolean isSilent = !(own instanceof MetastoreUnavailableException) && Failure.of(own) == Failure.UNAVAILABLE;
-        return isSilent && exchange.hasWritten() ? outcomeUnknown(own) : own;
+        boolean omitsOutcome =
+                !(own instanceof MetastoreUnavailableException) && Failure.of(own) == Failure.UNAVAILABLE;
+        return omitsOutcome && exchange.hasWritten() ? outcomeUnknown(own) : own;
     }
 
     private static ProxyException outcomeUnknown(TException failure) {
@@ -68,14 +71,15 @@ public final class Failures {
         String text = EXCEPTION_CLASS
                 .matcher(verb + operation + ": " + failure.getMessage())
                 .replaceAll(" error");
-        // Where versions disagree on the slots, some clients would skip a MetaException, and see no reason at all.
+        // If Hive versions number the exceptions differently, some clients would skip a MetaException and see no
+        // reason.
         return operation.declares(MetaException.class) && operation.result().olderForm() == null
                 ? new MetaException(text)
                 : new TApplicationException(TApplicationException.INVALID_PROTOCOL, text);
     }
 
     public static Response encode(Operation operation, TException failure, Scratch scratch) throws TException {
-        Bytes result = Results.carrying(operation, failure, scratch);
+        Bytes result = Results.encodeException(operation, failure, scratch);
         if (result != null) {
             return new Response(TMessageType.REPLY, result);
         }

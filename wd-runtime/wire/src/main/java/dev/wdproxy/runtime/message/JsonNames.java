@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Output;
 import dev.wdproxy.runtime.wire.Scratch;
@@ -38,17 +38,17 @@ import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 
-/** Finds names in notifications' messages, and in structs written as Thrift JSON. Other text is left as it is. */
+/** Finds names in notification messages and in structs written as Thrift JSON. Other text is left unchanged. */
 final class JsonNames {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String GZIP_IN_BASE64 = "H4sI";
 
-    /** A node of the tree and of its copy, with their entries. */
+    /** The heap for one JSON token: a node in the tree and in its copy, with their map entries. */
     private static final int TOKEN_SIZE = 160;
 
     private static final int CHUNK = 4096;
 
-    /** In how many forms a text is held while it is read and rewritten. */
+    /** How many copies of a text are in memory while it is parsed and rewritten. */
     static final long COPIES = 6;
 
     private static final List<String> DATABASE_KEYS = List.of("db", "dbName", "dbname", "database");
@@ -105,8 +105,8 @@ final class JsonNames {
     }
 
     static String visitEvent(String message, Field field, NameVisitor visitor, Scratch scratch) throws TException {
-        try (Tally tally = new Tally(scratch.memory())) {
-            ObjectNode original = parse(message, tally);
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            ObjectNode original = parse(message, counter);
             return original == null ? message : visitEvent(message, original, field, visitor, scratch);
         }
     }
@@ -118,11 +118,11 @@ final class JsonNames {
         for (String key : DATABASE_KEYS) {
             rewrite(event, key, text -> visitor.name(Role.DATABASE, field, text));
         }
-        for (String key : visitor.wantsDetails() ? TABLE_KEYS : List.<String>of()) {
+        for (String key : visitor.wantsTablesAndCatalogs() ? TABLE_KEYS : List.<String>of()) {
             rewrite(event, key, text -> visitor.name(Role.TABLE, field, text));
         }
         visitor.leave();
-        // A commit lists what it wrote; the tables are in tableObjs.
+        // A commit event lists the databases that it wrote; its tables are in tableObjs.
         for (String key : List.of("databases", "dbsUpdated")) {
             rewrite(event, key, text -> {
                 visitor.enter(false);
@@ -140,7 +140,7 @@ final class JsonNames {
         return message.startsWith(GZIP_IN_BASE64) ? compress(event.toString()) : event.toString();
     }
 
-    /** Changes the text under a key, or each text in the array under it. */
+    /** Changes the string under a key, or each string in the array under that key. */
     private static void rewrite(ObjectNode event, String key, Mapper<String, String> change) throws TException {
         JsonNode value = event.path(key);
         if (value.isTextual()) {
@@ -154,11 +154,11 @@ final class JsonNames {
         }
     }
 
-    private static @Nullable ObjectNode parse(String message, Tally tally) throws ProxyException {
+    private static @Nullable ObjectNode parse(String message, MemoryCounter counter) throws ProxyException {
         try {
-            byte[] json = message.startsWith(GZIP_IN_BASE64) ? inflate(message, tally) : message.getBytes(UTF_8);
+            byte[] json = message.startsWith(GZIP_IN_BASE64) ? inflate(message, counter) : message.getBytes(UTF_8);
             if (json.length > CHUNK) {
-                countTree(json, tally);
+                countTree(json, counter);
             }
             return JSON.readTree(json) instanceof ObjectNode event ? event : null;
         } catch (IOException | IllegalArgumentException notJson) {
@@ -166,25 +166,25 @@ final class JsonNames {
         }
     }
 
-    /** A message can grow a thousandfold, so it is counted as it does. */
-    private static byte[] inflate(String message, Tally tally) throws IOException, ProxyException {
+    /** Decompresses a message. It can grow a thousandfold, so its memory is charged as it grows. */
+    private static byte[] inflate(String message, MemoryCounter counter) throws IOException, ProxyException {
         ByteArrayOutputStream json = new ByteArrayOutputStream();
         try (InputStream in =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(message)))) {
             byte[] chunk = new byte[CHUNK];
             for (int read = in.read(chunk); read >= 0; read = in.read(chunk)) {
-                tally.add(COPIES * read);
+                counter.add(COPIES * read);
                 json.write(chunk, 0, read);
             }
         }
         return json.toByteArray();
     }
 
-    /** Only the first value, as {@code readTree} takes no more. */
-    private static void countTree(byte[] json, Tally tally) throws IOException, ProxyException {
+    /** Charges for the tree of the first JSON value, which is all that {@code readTree} parses. */
+    private static void countTree(byte[] json, MemoryCounter counter) throws IOException, ProxyException {
         try (JsonParser tokens = JSON.createParser(json)) {
             while (tokens.nextToken() != null && !tokens.getParsingContext().inRoot()) {
-                tally.add(TOKEN_SIZE);
+                counter.add(TOKEN_SIZE);
             }
         }
     }

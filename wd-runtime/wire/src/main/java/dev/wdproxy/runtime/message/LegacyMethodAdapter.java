@@ -20,32 +20,32 @@ import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the two flat table reads that Hive 4 dropped into their request forms, which every version has, so that no
- * plugin needs to know them. Both have the request's first two fields as arguments, the response's first field as
- * result, and the same exception slots.
+ * Converts {@code get_table} and {@code get_table_objects_by_name}, which Hive 4 dropped, to their {@code _req} forms,
+ * which every version has. So no plugin needs to know the legacy methods. Their arguments are the request's first two
+ * fields, their result is the response's first field, and their exceptions have the same ids.
  */
 public final class LegacyMethodAdapter {
-    private static final Map<Operation, Operation> LIFTED = Map.of(
+    private static final Map<Operation, Operation> REQUEST_FORMS = Map.of(
             Operations.named("get_table"), Operations.named("get_table_req"),
             Operations.named("get_table_objects_by_name"), Operations.named("get_table_objects_by_name_req"));
 
     private LegacyMethodAdapter() {}
 
-    /** What the chain sees in place of an operation; null if that is the operation itself. */
-    public static @Nullable Operation liftOf(Operation flat) {
-        return LIFTED.get(flat);
+    /** The {@code _req} operation that replaces a legacy one; null for any other operation. */
+    public static @Nullable Operation liftOf(Operation legacy) {
+        return REQUEST_FORMS.get(legacy);
     }
 
-    public static Bytes liftArguments(Operation flat, Operation lifted, Bytes arguments, Scratch scratch)
+    public static Bytes liftArguments(Operation legacy, Operation requestForm, Bytes arguments, Scratch scratch)
             throws TException {
-        ArgumentCheck.check(arguments, flat.arguments());
-        Shape request = lifted.arguments().fields().get(0).type().struct();
+        ArgumentCheck.check(arguments, legacy.arguments());
+        Shape request = requestForm.arguments().fields().get(0).type().struct();
         Output out = scratch.newBudgetedOutput(arguments.size() + 16);
         out.writeFieldHeader(TType.STRUCT, 1);
         Input in = arguments.open();
-        Set<Field> absent = new LinkedHashSet<>(flat.arguments().fields());
+        Set<Field> absent = new LinkedHashSet<>(legacy.arguments().fields());
         for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
-            Field field = flat.arguments().field(in.readShort());
+            Field field = legacy.arguments().field(in.readShort());
             absent.remove(field);
             if (field == null) {
                 in.skip(type, 0);
@@ -56,10 +56,10 @@ public final class LegacyMethodAdapter {
                 in.copyElements(type, 1, out);
             }
         }
-        // A request without its names is unreadable, whereas the flat calls answer with an exception that they declare.
+        // A request without its names is unreadable, whereas the legacy methods answer with a declared exception.
         for (Field field : absent) {
             if (field.type().wire() == TType.STRING) {
-                writeAbsent(flat, field, out);
+                writeAbsent(legacy, field, out);
             }
         }
         out.writeByte(TType.STOP);
@@ -67,15 +67,15 @@ public final class LegacyMethodAdapter {
         return out.finish();
     }
 
-    private static void writeAbsent(Operation flat, Field field, Output out) throws CallRefusedException {
-        if (flat.action() == Action.GET_TABLE) {
+    private static void writeAbsent(Operation legacy, Field field, Output out) throws CallRefusedException {
+        if (legacy.action() == Action.GET_TABLE) {
             throw new CallRefusedException(field.name() + " is null");
         }
         out.writeFieldHeader(TType.STRING, field.id());
         out.writeString("");
     }
 
-    /** A request has a field for the catalog, and Hive reads no marker in it. */
+    /** Moves a {@code @catalog#} prefix to the request's catalog field, because Hive parses no prefix in a request. */
     private static void writeDatabase(String text, Field field, Shape request, Output out) {
         MarkedName marked = MarkedName.parse(text);
         String catalog = marked.isUnambiguous() ? marked.catalog() : null;

@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.message;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.ProxyException;
 import dev.wdproxy.spi.Target;
@@ -23,19 +23,19 @@ import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what a message names. In a call's arguments it also makes each name canonical. */
+/** Collects the databases and tables that a message names. In a call's arguments it also makes each name canonical. */
 final class NameCollector implements NameVisitor {
-    // What each takes of the heap; a target with its place in a list.
+    // Estimated heap sizes in bytes. A target's includes its slot in a list.
     private static final int TARGET = 40;
     private static final int SET_ENTRY = 56;
     private static final int STRING = 48;
 
-    private final Tally tally;
+    private final MemoryCounter counter;
     private @Nullable Target lastCounted;
     private final boolean isCall;
     private final boolean writes;
     private final String defaultCatalog;
-    // Nearly every call names one object, which is its subject, and needs neither set.
+    // Nearly every call names only its subject, and then neither set is allocated.
     private Set<Target> targets = Set.of();
     private Set<Target> tablesWithoutDatabase = Set.of();
     private @Nullable Frame frame;
@@ -54,23 +54,23 @@ final class NameCollector implements NameVisitor {
     private boolean writesNamed;
     private boolean writesUnnamed;
 
-    private NameCollector(boolean isCall, boolean writes, String defaultCatalog, Tally tally) {
-        this.tally = tally;
+    private NameCollector(boolean isCall, boolean writes, String defaultCatalog, MemoryCounter counter) {
+        this.counter = counter;
         this.isCall = isCall;
         this.defaultCatalog = defaultCatalog;
         this.writes = writes;
     }
 
-    static NameCollector ofCall(boolean writes, String defaultCatalog, Tally tally) {
-        return new NameCollector(true, writes, defaultCatalog, tally);
+    static NameCollector ofCall(boolean writes, String defaultCatalog, MemoryCounter counter) {
+        return new NameCollector(true, writes, defaultCatalog, counter);
     }
 
-    static NameCollector ofReply(Tally tally) {
-        return new NameCollector(false, false, Target.DEFAULT_CATALOG, tally);
+    static NameCollector ofReply(MemoryCounter counter) {
+        return new NameCollector(false, false, Target.DEFAULT_CATALOG, counter);
     }
 
     @Override
-    public boolean wantsDetails() {
+    public boolean wantsTablesAndCatalogs() {
         return true;
     }
 
@@ -99,11 +99,11 @@ final class NameCollector implements NameVisitor {
             String table = Names.canonical(text);
             Named named = current.named(field);
             if (!table.isEmpty()) {
-                // A list's names are held until its struct ends, repeats included.
+                // A list's names, duplicates included, stay in memory until its struct ends.
                 if (!named.tables.isEmpty()) {
                     long size = sizeOf(table);
                     named.counted += size;
-                    tally.add(size);
+                    counter.add(size);
                 }
                 named.tables.add(table);
             }
@@ -120,7 +120,7 @@ final class NameCollector implements NameVisitor {
             pattern = marked.name();
         } else {
             Named named = current.named(field);
-            // In a list of databases, each name stands by itself.
+            // In a list of databases, each name is a separate target.
             if (named.database != null && field.type().wire() == TType.LIST) {
                 emit(current, named);
             }
@@ -144,7 +144,7 @@ final class NameCollector implements NameVisitor {
     }
 
     @Override
-    public void fact(Role role, long value) {
+    public void nonNameField(Role role, long value) {
         switch (role) {
             case TRANSACTION -> inTransaction |= value > 0;
             case UNNAMED_WRITE -> writesUnnamed = true;
@@ -184,7 +184,7 @@ final class NameCollector implements NameVisitor {
         String database = marked == null || marked.name() == null ? "" : marked.name();
         boolean referenced = struct.referenced || named.referenced;
         boolean written = isCall && struct.writes && !referenced;
-        // The outermost name is the call's subject, though a struct is complete only after those within it.
+        // The outermost name is the call's subject, although a struct ends only after the structs within it.
         int rank = struct.depth + (referenced ? 1000 : 0);
 
         if (named.tables.isEmpty()) {
@@ -192,10 +192,10 @@ final class NameCollector implements NameVisitor {
         }
         for (String table : named.tables) {
             if (named.counted > 0) {
-                // From here on it counts with its target.
+                // From here on, the name is charged as part of its target.
                 long size = Math.min(sizeOf(table), named.counted);
                 named.counted -= size;
-                tally.add(-size);
+                counter.add(-size);
             }
             add(new Target(catalog, database, table, written), rank);
         }
@@ -221,18 +221,18 @@ final class NameCollector implements NameVisitor {
         Set<Target> all = known.isEmpty() ? new LinkedHashSet<>() : known;
         if (all.add(target)) {
             Target last = lastCounted;
-            tally.add(SET_ENTRY
+            counter.add(SET_ENTRY
                     + TARGET
                     + sizeOf(target.table())
-                    + sizeBeside(target.database(), last == null ? null : last.database())
-                    + sizeBeside(target.catalog(), last == null ? null : last.catalog()));
+                    + sizeUnlessShared(target.database(), last == null ? null : last.database())
+                    + sizeUnlessShared(target.catalog(), last == null ? null : last.catalog()));
             lastCounted = target;
         }
         return all;
     }
 
-    @SuppressWarnings("ReferenceEquality") // The tables of one list share their database's very string.
-    private static long sizeBeside(String text, @Nullable String counted) {
+    @SuppressWarnings("ReferenceEquality") // The tables of one list share one database String instance.
+    private static long sizeUnlessShared(String text, @Nullable String counted) {
         return text == counted ? 0 : sizeOf(text);
     }
 
@@ -241,9 +241,9 @@ final class NameCollector implements NameVisitor {
     }
 
     /**
-     * All that was named, the subject first. It can be asked once: the sets, a third of the memory, are dropped.
+     * Returns all targets, the subject first. Call this only once: it drops the sets, which are a third of the memory.
      *
-     * @param scope whose database a bare table belongs to; the subject's if null
+     * @param scope the target to whose database unqualified tables belong; the subject if null
      */
     List<Target> targets(@Nullable Target scope) throws ProxyException {
         if (targets.size() <= 1 && tablesWithoutDatabase.isEmpty()) {
@@ -253,7 +253,7 @@ final class NameCollector implements NameVisitor {
         Set<Target> others = targets.isEmpty() ? new LinkedHashSet<>() : targets;
         long entries = (long) targets.size() + tablesWithoutDatabase.size();
         if (home != null) {
-            // Each gives its place to one with a database.
+            // Replace each unqualified table with a qualified one, one at a time to bound the memory.
             for (Iterator<Target> left = tablesWithoutDatabase.iterator(); left.hasNext(); ) {
                 Target bare = left.next();
                 left.remove();
@@ -268,7 +268,7 @@ final class NameCollector implements NameVisitor {
         all.addAll(others);
         targets = Set.of();
         tablesWithoutDatabase = Set.of();
-        tally.add(-SET_ENTRY * entries);
+        counter.add(-SET_ENTRY * entries);
         return List.copyOf(all);
     }
 
@@ -280,7 +280,7 @@ final class NameCollector implements NameVisitor {
         return defaultCatalog;
     }
 
-    /** The message's one mention of a database; null if it has none or several, or has it within a longer text. */
+    /** The message's only database name; null if it has none or several, or if the name is part of a longer string. */
     @Nullable
     Mention soleDatabase() {
         return textsWithDatabases == 1 && plainDatabaseAt >= 0 && lastDatabase != null
@@ -323,7 +323,7 @@ final class NameCollector implements NameVisitor {
 
     record Mention(long position, MarkedName name) {}
 
-    /** One struct that is being read. Its fields come in any order, so they are put together at its end. */
+    /** The names of one struct that is being read. Its fields come in any order, so they are combined at its end. */
     private static final class Frame {
         final @Nullable Frame parent;
         final int depth;

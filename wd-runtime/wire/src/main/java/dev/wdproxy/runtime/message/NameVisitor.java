@@ -5,35 +5,39 @@ import dev.wdproxy.spi.operation.Field;
 import dev.wdproxy.spi.operation.Role;
 import org.apache.thrift.TException;
 
-/** Is shown the names in a message, and may change them. Compound texts are taken apart into plain names first. */
+/** Visits the names in a message, and may change them. Compound strings, such as {@code db.table}, are split first. */
 @FunctionalInterface
 interface NameVisitor {
     /**
-     * Returns what stands in a name's place.
+     * Returns the name to use in place of {@code text}.
      *
      * @param role {@code DATABASE}, {@code TABLE}, {@code CATALOG} or {@code DATABASE_PATTERN}
-     * @param field where the name was found
+     * @param field the field in which the name was found
      */
     String name(Role role, Field field, String text) throws TException;
 
-    /** Whether it wants anything but databases and their patterns. If not, the rest is not even decoded. */
-    default boolean wantsDetails() {
+    /** True to visit tables and catalogs too. If false, only databases and database patterns are decoded. */
+    default boolean wantsTablesAndCatalogs() {
         return false;
     }
 
-    /** A struct, or a compound text, begins. Names up to the matching {@link #leave} belong together. */
+    /**
+     * Called when a struct or a compound string begins. The names up to the matching {@link #leave} belong together.
+     */
     default void enter(boolean referenced) {}
 
     default void leave() throws TException {}
 
-    /** The text of a field with a role comes next, at this position. It may be a compound one. */
+    /** Called before a string field with a role is read, with its position. The string may be a compound one. */
     default void text(Role role, long position) {}
 
-    /** A qualified name has more than one dot, which Hive reads in different ways in different places. */
+    /** Called for a qualified name with more than one dot, which different parts of Hive split differently. */
     default void ambiguous(Field field, String text) throws TException {}
 
-    /** A field with a role that is no name. The value is that of an integer, and 1 for anything else that is set. */
-    default void fact(Role role, long value) {}
+    /**
+     * Called for a field whose role is not a name, such as a transaction id. The value is 1 if the field is no integer.
+     */
+    default void nonNameField(Role role, long value) {}
 
     default void expression(ExpressionFormat format) {}
 }

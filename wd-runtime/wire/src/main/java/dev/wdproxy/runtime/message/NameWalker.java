@@ -1,6 +1,6 @@
 package dev.wdproxy.runtime.message;
 
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Editor;
 import dev.wdproxy.runtime.wire.Input;
@@ -14,7 +14,9 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a visitor every name in some bytes, in one pass. What leads to no name is passed over, and copied in bulk. */
+/**
+ * Passes every name in a struct to a visitor, in one pass. Fields that hold no names are skipped and copied in bulk.
+ */
 final class NameWalker {
     private final Editor editor;
     private final Input in;
@@ -28,7 +30,7 @@ final class NameWalker {
         this.scratch = scratch;
     }
 
-    /** Returns the struct with the visitor's changes; the same bytes if it made none. */
+    /** Returns the struct with the visitor's changes, or the same instance if it made none. */
     static Bytes walk(Bytes struct, Shape shape, NameVisitor visitor, Scratch scratch) throws TException {
         if (!shape.leadsToRoles()) {
             return struct;
@@ -38,7 +40,7 @@ final class NameWalker {
         return walker.editor.finish();
     }
 
-    /** The same for one element of a list. */
+    /** Like {@link #walk}, for one element of a list. */
     static Bytes walkElement(Bytes element, Field list, NameVisitor visitor, Scratch scratch) throws TException {
         NameWalker walker = new NameWalker(element, visitor, scratch);
         visitor.enter(false);
@@ -47,14 +49,16 @@ final class NameWalker {
         return walker.editor.finish();
     }
 
-    /** The form of a struct that has a field of this id and type: its own, or the one that it had in Hive 2.3. */
+    /** Returns the version of a struct that has a field of this id and type: the current one, or that of Hive 2.3. */
     static Shape formWith(Shape shape, int id, byte type) {
         Shape older = shape.olderForm();
-        return older != null && typed(shape, id, type) == null && typed(older, id, type) != null ? older : shape;
+        return older != null && findField(shape, id, type) == null && findField(older, id, type) != null
+                ? older
+                : shape;
     }
 
-    /** The field with this id and type. Thrift's readers skip one whose type differs, so wd does too. */
-    static @Nullable Field typed(Shape shape, int id, byte type) {
+    /** The field with this id and type, or null. Thrift's readers skip a field whose type differs, so wd does too. */
+    static @Nullable Field findField(Shape shape, int id, byte type) {
         Field field = shape.field(id);
         return field != null && field.type().wire() == type ? field : null;
     }
@@ -65,7 +69,7 @@ final class NameWalker {
         for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
             short id = in.readShort();
             shape = formWith(shape, id, type);
-            Field field = typed(shape, id, type);
+            Field field = findField(shape, id, type);
             if (field == null) {
                 in.skip(type, depth);
             } else {
@@ -128,7 +132,7 @@ final class NameWalker {
             case DATABASE, DATABASE_PATTERN, QUALIFIED_TABLE, WRITE_IDS, TABLE_JSON, PARTITION_JSON, EVENT_MESSAGE ->
                 text(field, role);
             case TABLE, CATALOG -> {
-                if (visitor.wantsDetails()) {
+                if (visitor.wantsTablesAndCatalogs()) {
                     text(field, role);
                 } else {
                     in.skipString();
@@ -137,7 +141,8 @@ final class NameWalker {
             case TABLE_PATTERN -> in.skipString();
             case PARTITION_EXPRESSION ->
                 visitor.expression(ExpressionFormat.of(in.readHead(ExpressionFormat.HEAD_LENGTH)));
-            case TRANSACTION, LOCK_TYPE, LOCK_OPERATION, UNNAMED_WRITE -> visitor.fact(role, number(type, depth));
+            case TRANSACTION, LOCK_TYPE, LOCK_OPERATION, UNNAMED_WRITE ->
+                visitor.nonNameField(role, number(type, depth));
         }
     }
 
@@ -149,15 +154,17 @@ final class NameWalker {
         return 1;
     }
 
-    /** An event or a struct in JSON can be megabytes long, and is held in several forms while it is read. */
+    /**
+     * Charges for a long string: an event or a JSON struct can be megabytes, and is copied several times while parsed.
+     */
     private void text(Field field, Role role) throws TException {
         int length = in.peekInt();
         if (length <= Bytes.CHUNK) {
             visitText(field, role);
             return;
         }
-        try (Tally tally = new Tally(scratch.memory())) {
-            tally.add(JsonNames.COPIES * length);
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            counter.add(JsonNames.COPIES * length);
             visitText(field, role);
         }
     }

@@ -11,34 +11,34 @@ import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition spec can hold all of a table's partitions, which is too much to decode at once. Specs always come in
- * lists, and a list means the partitions of all its specs, so a large one can be cut into several.
+ * Splits large partition specs. One spec can hold all of a table's partitions, which is too much to decode at once.
+ * Specs always come in lists, and a list means the partitions of all its specs, so splitting one changes no meaning.
  */
 final class PartitionSpecs {
-    private static final int LARGEST_WHOLE = 1 << 20;
+    private static final int MAX_UNSPLIT_SIZE = 1 << 20;
     private static final int SLICE = 1 << 17;
 
-    /** In both of a spec's forms. */
+    /** The field id of the partition list, in both forms of a spec. */
     private static final int PARTITIONS = 1;
 
     private PartitionSpecs() {}
 
-    /** The message, ready for its structs of a class to be decoded one at a time. */
-    static Bytes cutFor(Class<?> decoded, Bytes message, Shape root, Scratch scratch) throws TException {
-        if (decoded != PartitionSpec.class || message.size() <= LARGEST_WHOLE) {
+    /** Returns the message with its large specs split, if specs are the class that will be decoded. */
+    static Bytes splitFor(Class<?> decoded, Bytes message, Shape root, Scratch scratch) throws TException {
+        if (decoded != PartitionSpec.class || message.size() <= MAX_UNSPLIT_SIZE) {
             return message;
         }
         return StructWalker.eachList(
                 message,
                 root,
                 PartitionSpec.class,
-                editor -> editor.rewriteList((spec, out) -> cut(spec, out, scratch)),
+                editor -> editor.rewriteList((spec, out) -> split(spec, out, scratch)),
                 scratch);
     }
 
-    /** Each slice has all the bytes around the list, so no field is lost. */
-    private static int cut(Bytes spec, Output out, Scratch scratch) throws TException {
-        Span list = spec.size() > LARGEST_WHOLE ? partitionsIn(spec) : null;
+    /** Splits one spec. Each slice repeats all bytes around the partition list, so no field is lost. */
+    private static int split(Bytes spec, Output out, Scratch scratch) throws TException {
+        Span list = spec.size() > MAX_UNSPLIT_SIZE ? partitionsIn(spec) : null;
         if (list == null) {
             spec.copyTo(out);
             return 1;
@@ -46,7 +46,7 @@ final class PartitionSpecs {
         Output rest = scratch.newOutput(0);
         spec.copyTo(rest, list.end(), spec.size() - list.end());
         Bytes tail = rest.finish();
-        // Or what is repeated could outweigh the partitions.
+        // A slice is at least as large as the repeated bytes, which could otherwise outweigh the partitions.
         long slice = Math.max(SLICE, list.start() + tail.size());
         Input in = spec.openAt(list.start());
         byte type = in.readByte();
@@ -66,7 +66,9 @@ final class PartitionSpecs {
         return slices;
     }
 
-    /** Null unless just one list has any: a second would be repeated in each slice. */
+    /**
+     * Finds the spec's partition list. Null unless exactly one is non-empty: a second would be repeated in each slice.
+     */
     private static @Nullable Span partitionsIn(Bytes spec) throws TException {
         Span found = null;
         int lists = 0;

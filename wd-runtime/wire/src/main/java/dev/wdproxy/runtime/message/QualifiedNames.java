@@ -6,9 +6,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.thrift.TException;
 
-/** Finds {@code database.table} in the texts that hold it. */
+/** Finds {@code database.table} in qualified names and write-id lists. */
 final class QualifiedNames {
-    // Heads db.t:5:3::, each such list in 7$db.t:5:3::$db.u:2:2::, and the keys or values of Hive 4's JSON snapshot.
+    // Matches db.t in a write-id list (db.t:5:3::), in each list of 7$db.t:5:3::$db.u:2:2::, and in the keys or values
+    // of Hive 4's JSON snapshot.
     private static final Pattern IN_WRITE_IDS = Pattern.compile("(?<=^|[$\"])[^$\":.{},]++\\.[^$\":]++(?=[:\"]|$)");
 
     private QualifiedNames() {}
@@ -24,7 +25,8 @@ final class QualifiedNames {
         visitor.enter(field.referenced());
         String database = visitor.name(Role.DATABASE, field, text.substring(0, dot));
         String table = text.substring(dot + 1);
-        String name = database + "." + (visitor.wantsDetails() ? visitor.name(Role.TABLE, field, table) : table);
+        String name =
+                database + "." + (visitor.wantsTablesAndCatalogs() ? visitor.name(Role.TABLE, field, table) : table);
         visitor.leave();
         return name;
     }

@@ -7,7 +7,7 @@ import dev.wdproxy.spi.operation.Operation;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A leg from the moment that it starts, so that observers also see one that outlasts the client's call. */
+/** Records a leg as soon as it starts, so that observers also see a leg that outlives the client's call. */
 public final class RecordedLeg {
     private final Metastore metastore;
     private final Operation operation;

@@ -8,11 +8,11 @@ import dev.wdproxy.spi.operation.Role;
 import dev.wdproxy.support.name.MarkedName;
 import org.apache.thrift.TException;
 
-/** Renames databases, each within the catalog that it is marked with. */
+/** Renames databases, and keeps any {@code @catalog#} prefix. */
 final class Renamer implements NameVisitor {
     private final Mapper<String, String> names;
 
-    // A large reply names one database over and over.
+    // Caches the last result, because a large reply repeats one database many times.
     private String lastText = "";
     private String lastResult = "";
 

@@ -22,7 +22,7 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
-/** Result structs, which hold an answer in field 0 or a declared exception in another. */
+/** Builds and reads result structs, which hold a return value in field 0 or a declared exception in another field. */
 final class Results {
     private Results() {}
 
@@ -63,7 +63,9 @@ final class Results {
         }
     }
 
-    /** Throws the fittest exception that the method declares. Hive lists nothing for a missing object if it has none. */
+    /**
+     * Throws the most specific "not found" that the method declares. A listing that declares none is empty, as in Hive.
+     */
     static Bytes notFound(Operation operation, Target missing, Scratch scratch) throws TException {
         boolean isTable = missing.table() != null;
         String text = isTable
@@ -107,12 +109,13 @@ final class Results {
         }
     }
 
-    /** The result struct that carries a declared exception; null if the method does not declare it. */
-    static @Nullable Bytes carrying(Operation operation, TException exception, Scratch scratch) throws TException {
+    /** The result struct that carries an exception; null if the method does not declare that exception. */
+    static @Nullable Bytes encodeException(Operation operation, TException exception, Scratch scratch)
+            throws TException {
         if (exception instanceof UnknownSlotException unknown) {
             return unknown.operation.equals(operation) ? unknown.result : null;
         }
-        // Where versions number an exception differently, each client reads the slot that it knows.
+        // If Hive versions give the exception different field ids, write them all: each client reads the one it knows.
         Output out = scratch.newOutput(256);
         for (Field slot : operation.result().fields()) {
             if (slot.id() != 0 && slot.type().struct().type().orElseThrow().isInstance(exception)) {
@@ -127,7 +130,10 @@ final class Results {
         return out.finish();
     }
 
-    /** An exception that only another version of Hive declares. Plugins see a failure; the client gets its bytes. */
+    /**
+     * An exception that only another version of Hive declares. Plugins see a failure; the client gets the original
+     * bytes.
+     */
     static final class UnknownSlotException extends ProxyException {
         private final transient Operation operation;
         private final transient Bytes result;

@@ -11,18 +11,18 @@ import java.util.List;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 
-/** Finds a result's rows: the lists that name objects, reached only through structs that name none themselves. */
+/** Finds the rows of a result: the elements of lists that name objects, reached only through structs that name none. */
 final class Rows {
     private Rows() {}
 
-    /** Rebuilds each list of rows from what becomes of each row. */
+    /** Rewrites each list of rows, one row at a time. */
     static Bytes rewrite(Bytes result, Shape shape, Scratch scratch, RowRewriter rewriter) throws TException {
         Editor editor = new Editor(result, scratch);
         visit(editor.input(), shape, list -> editor.rewriteList((row, out) -> rewriter.rewrite(list, row, out)));
         return editor.finish();
     }
 
-    /** The rows of all results, within the first that has a list of them. An optional list may be absent. */
+    /** Puts the rows of all results into the first result that has a list of rows. An optional list may be absent. */
     static Bytes concatenate(List<Bytes> results, Shape shape, Scratch scratch) throws TException {
         for (Bytes base : results) {
             Editor editor = new Editor(base, scratch);
@@ -64,7 +64,7 @@ final class Rows {
 
     private static void visit(Input in, Shape envelope, ListVisitor visitor) throws TException {
         for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
-            Field field = NameWalker.typed(envelope, in.readShort(), type);
+            Field field = NameWalker.findField(envelope, in.readShort(), type);
             if (field == null || !field.leadsToNames()) {
                 in.skip(type, 0);
             } else if (field.type().isSequence()) {
@@ -77,14 +77,14 @@ final class Rows {
         }
     }
 
-    /** Writes what becomes of one row. */
+    /** Writes zero or more rows in place of one row. */
     @FunctionalInterface
     interface RowRewriter {
-        /** Returns how many rows it wrote. */
+        /** Returns the number of rows written. */
         int rewrite(Field list, Bytes row, Output out) throws TException;
     }
 
-    /** Reads the list that comes next. */
+    /** Consumes the next list of the input. */
     @FunctionalInterface
     private interface ListVisitor {
         void at(Field list) throws TException;

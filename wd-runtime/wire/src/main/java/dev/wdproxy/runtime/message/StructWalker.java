@@ -2,7 +2,7 @@ package dev.wdproxy.runtime.message;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Editor;
 import dev.wdproxy.runtime.wire.Input;
@@ -23,20 +23,20 @@ import org.apache.thrift.TException;
 import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.protocol.TType;
 
-/** Finds the structs of one class in a message, and decodes just those, one at a time. */
+/** Finds the structs of one class in a message, and decodes only those, one at a time. */
 final class StructWalker {
     private final Editor editor;
     private final Input in;
     private final Class<?> wanted;
-    private final Predicate<ValueType> stopsAt;
-    private final Stop stop;
+    private final Predicate<ValueType> matches;
+    private final MatchHandler handler;
 
-    private StructWalker(Editor editor, Class<?> wanted, Predicate<ValueType> stopsAt, Stop stop) {
+    private StructWalker(Editor editor, Class<?> wanted, Predicate<ValueType> matches, MatchHandler handler) {
         this.editor = editor;
         in = editor.input();
         this.wanted = wanted;
-        this.stopsAt = stopsAt;
-        this.stop = stop;
+        this.matches = matches;
+        this.handler = handler;
     }
 
     static <T extends TBase<T, ?>> List<T> find(Bytes bytes, Shape root, Class<T> type, Scratch scratch)
@@ -73,19 +73,19 @@ final class StructWalker {
         if (root != shape) {
             boolean[] found = {false};
             walk(bytes, root, type, scratch, value -> is(value, shape), editor -> {
-                found[0] |= passStructHaving(editor.input(), ids);
+                found[0] |= skipAndTestFields(editor.input(), ids);
             });
             if (!found[0]) {
                 return bytes;
             }
         }
-        Mapper<Bytes, Bytes> change =
-                original -> passStructHaving(original.open(), ids) ? mapOne(original, type, mapper, scratch) : original;
+        Mapper<Bytes, Bytes> change = original ->
+                skipAndTestFields(original.open(), ids) ? mapOne(original, type, mapper, scratch) : original;
         return replace(bytes, root, type, change, scratch);
     }
 
-    /** Passes a struct, and tells whether one of the fields has a value in it. */
-    private static boolean passStructHaving(Input in, BitSet ids) throws TException {
+    /** Skips a struct, and returns true if one of the given fields is set in it. An empty string counts as unset. */
+    private static boolean skipAndTestFields(Input in, BitSet ids) throws TException {
         boolean has = false;
         for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
             short id = in.readShort();
@@ -98,14 +98,14 @@ final class StructWalker {
 
     private static <T extends TBase<T, ?>> Bytes mapOne(
             Bytes original, Class<T> type, Mapper<T, T> mapper, Scratch scratch) throws TException {
-        Bytes known;
+        Bytes reencoded;
         Bytes changed;
-        try (Tally tally = new Tally(scratch.memory())) {
-            T struct = type.cast(Structs.decode(original, Shape.of(type), tally));
-            known = Structs.encodePart(struct, scratch);
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            T struct = type.cast(Structs.decode(original, Shape.of(type), counter));
+            reencoded = Structs.encodePart(struct, scratch);
             changed = Structs.encodePart(requireNonNull(mapper.apply(struct), "a mapper returned null"), scratch);
         }
-        return UnknownFields.carryOver(original, known, changed, scratch);
+        return UnknownFields.preserve(original, reencoded, changed, scratch);
     }
 
     private static <T extends TBase<T, ?>> Bytes replace(
@@ -114,7 +114,7 @@ final class StructWalker {
         if (root == shape) {
             return change.apply(bytes);
         }
-        Bytes inSlices = PartitionSpecs.cutFor(type, bytes, root, scratch);
+        Bytes inSlices = PartitionSpecs.splitFor(type, bytes, root, scratch);
         return walk(inSlices, root, type, scratch, value -> is(value, shape), editor -> {
             Output out = editor.cut();
             change.apply(editor.take(TType.STRUCT)).copyTo(out);
@@ -126,22 +126,22 @@ final class StructWalker {
             Bytes bytes, Shape root, Class<T> type, Filter<T> filter, Scratch scratch) throws TException {
         Shape shape = Shape.of(type);
         Editor.ElementRewriter keep = (element, out) -> {
-            try (Tally tally = new Tally(scratch.memory())) {
-                if (!filter.keeps(type.cast(Structs.decode(element, shape, tally)))) {
+            try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+                if (!filter.keeps(type.cast(Structs.decode(element, shape, counter)))) {
                     return 0;
                 }
             }
             element.copyTo(out);
             return 1;
         };
-        Bytes inSlices = PartitionSpecs.cutFor(type, bytes, root, scratch);
+        Bytes inSlices = PartitionSpecs.splitFor(type, bytes, root, scratch);
         return eachList(inSlices, root, type, editor -> editor.rewriteList(keep), scratch);
     }
 
-    static <T extends TBase<T, ?>> Bytes eachList(Bytes bytes, Shape root, Class<T> type, Stop stop, Scratch scratch)
-            throws TException {
+    static <T extends TBase<T, ?>> Bytes eachList(
+            Bytes bytes, Shape root, Class<T> type, MatchHandler handler, Scratch scratch) throws TException {
         Shape shape = Shape.of(type);
-        return walk(bytes, root, type, scratch, value -> value.isSequence() && is(value.element(), shape), stop);
+        return walk(bytes, root, type, scratch, value -> value.isSequence() && is(value.element(), shape), handler);
     }
 
     private static boolean is(ValueType value, Shape shape) {
@@ -149,19 +149,19 @@ final class StructWalker {
     }
 
     private static Bytes walk(
-            Bytes bytes, Shape root, Class<?> type, Scratch scratch, Predicate<ValueType> stopsAt, Stop stop)
+            Bytes bytes, Shape root, Class<?> type, Scratch scratch, Predicate<ValueType> matches, MatchHandler handler)
             throws TException {
         if (!root.contains(type)) {
             return bytes;
         }
         Editor editor = new Editor(bytes, scratch);
-        new StructWalker(editor, type, stopsAt, stop).struct(root, 1);
+        new StructWalker(editor, type, matches, handler).struct(root, 1);
         return editor.finish();
     }
 
     private void struct(Shape shape, int depth) throws TException {
         for (byte type = in.readByte(); type != TType.STOP; type = in.readByte()) {
-            Field field = NameWalker.typed(shape, in.readShort(), type);
+            Field field = NameWalker.findField(shape, in.readShort(), type);
             if (field == null) {
                 in.skip(type, depth);
             } else {
@@ -174,8 +174,8 @@ final class StructWalker {
         Shape inner = type.innerStruct();
         if (inner == null || !inner.contains(wanted)) {
             in.skip(type.wire(), depth);
-        } else if (stopsAt.test(type)) {
-            stop.at(editor);
+        } else if (matches.test(type)) {
+            handler.handle(editor);
         } else if (type.wire() == TType.STRUCT) {
             struct(inner, Input.deeper(depth));
         } else {
@@ -198,9 +198,9 @@ final class StructWalker {
         }
     }
 
-    /** Deals with the value that comes next. */
+    /** Consumes a matching value, which is next in the editor's input. */
     @FunctionalInterface
-    interface Stop {
-        void at(Editor editor) throws TException;
+    interface MatchHandler {
+        void handle(Editor editor) throws TException;
     }
 }

@@ -1,6 +1,6 @@
 package dev.wdproxy.runtime.message;
 
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Output;
 import dev.wdproxy.runtime.wire.Scratch;
@@ -16,7 +16,7 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TProtocolException;
 import org.jspecify.annotations.Nullable;
 
-/** Between bytes and Hive's generated classes. */
+/** Converts between bytes and Hive's generated classes. */
 public final class Structs {
     private Structs() {}
 
@@ -30,14 +30,14 @@ public final class Structs {
         }
     }
 
-    /** Uncounted, for the few small structs that wd asks for itself. */
+    /** Decodes without charging memory, for the few small structs that wd requests itself. */
     public static TBase<?, ?> decode(Bytes bytes, Shape shape) throws TException {
         return read(shape, Transports.binaryReader(bytes));
     }
 
-    /** Counted until the tally is closed. */
-    static TBase<?, ?> decode(Bytes bytes, Shape shape, Tally tally) throws TException {
-        return read(shape, new Decoder(bytes.open(), bytes.size(), shape, tally, false));
+    /** Decodes a struct, whose memory is charged until the counter is closed. */
+    static TBase<?, ?> decode(Bytes bytes, Shape shape, MemoryCounter counter) throws TException {
+        return read(shape, new Decoder(bytes.open(), bytes.size(), shape, counter, false));
     }
 
     static TBase<?, ?> read(Shape shape, TProtocol in) throws TException {
@@ -45,12 +45,12 @@ public final class Structs {
         try {
             struct.read(in);
         } catch (TProtocolException e) {
-            throw new Undecodable(fault(shape.name(), e));
+            throw new DecodingException(describe(shape.name(), e));
         }
         return struct;
     }
 
-    /** As a whole message. */
+    /** Encodes a struct as a whole message, whose buffer is charged to the budget. */
     public static Bytes encode(TSerializable struct, Scratch scratch) throws TException {
         return encode(struct, scratch.newBudgetedOutput(256));
     }
@@ -61,12 +61,12 @@ public final class Structs {
         try {
             arguments.write(Transports.binaryWriter(output));
         } catch (TProtocolException e) {
-            throw new CallRefusedException(fault(arguments.getClass().getSimpleName(), e));
+            throw new CallRefusedException(describe(arguments.getClass().getSimpleName(), e));
         }
         return output.finish();
     }
 
-    /** As one of a message's many parts. */
+    /** Encodes a struct as one of a message's many parts, whose buffer is not charged. */
     static Bytes encodePart(TSerializable struct, Scratch scratch) throws TException {
         return encode(struct, scratch.newOutput(256));
     }
@@ -75,13 +75,13 @@ public final class Structs {
         try {
             struct.write(Transports.binaryWriter(output));
         } catch (TProtocolException e) {
-            throw new ProxyException(fault(struct.getClass().getSimpleName(), e));
+            throw new ProxyException(describe(struct.getClass().getSimpleName(), e));
         }
         return output.finish();
     }
 
-    /** Thrift's message goes on to print the whole struct, which may be huge or hold secrets. */
-    private static String fault(String struct, TProtocolException e) {
+    /** Describes an invalid struct. Thrift's own message prints the whole struct, which may be huge or hold secrets. */
+    private static String describe(String struct, TProtocolException e) {
         String reason = String.valueOf(e.getMessage()).replaceFirst("(?s) Struct:(\\w+).*", " in $1");
         return struct + " is not valid: " + reason;
     }
@@ -91,7 +91,7 @@ public final class Structs {
         return field != null && struct.isSet(field) ? struct.getFieldValue(field) : null;
     }
 
-    /** As Hive's processor passes it: an absent number or flag is 0 or false. */
+    /** A field's value as Hive's processor passes it: an unset number or flag is 0 or false. */
     public static <F extends TFieldIdEnum> @Nullable Object getOrDefault(TBase<?, F> struct, int id) {
         return struct.getFieldValue(struct.fieldForId(id));
     }
@@ -107,8 +107,8 @@ public final class Structs {
     }
 
     /** Hive's class rejects the bytes, as it does when a required field is missing. */
-    static final class Undecodable extends ProxyException {
-        Undecodable(String reason) {
+    static final class DecodingException extends ProxyException {
+        DecodingException(String reason) {
             super(reason);
         }
     }

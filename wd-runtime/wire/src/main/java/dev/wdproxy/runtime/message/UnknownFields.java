@@ -1,6 +1,6 @@
 package dev.wdproxy.runtime.message;
 
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Input;
 import dev.wdproxy.runtime.wire.Output;
@@ -19,47 +19,49 @@ import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps what decoding loses. It is a three-way merge of the original bytes, those that Hive's class writes for them, and
- * those that it writes after a plugin's change: wherever the last two agree, the original stands.
+ * Preserves the fields and enum values that Hive's classes drop when they decode. It is a three-way merge of the
+ * original bytes, the bytes that Hive's class re-encodes them to, and the bytes that it writes after a plugin's change.
+ * Wherever the last two agree, the original is kept.
  */
 final class UnknownFields {
-    /** A value, and its entries in the lists and maps that match it with others. */
+    /** The heap for one {@link Value} and its entries in the lists and maps used for matching. */
     private static final int VALUE_SIZE = 128;
 
-    private final Tally tally;
+    private final MemoryCounter counter;
 
-    private UnknownFields(Tally tally) {
-        this.tally = tally;
+    private UnknownFields(MemoryCounter counter) {
+        this.counter = counter;
     }
 
-    static Bytes carryOver(Bytes original, Bytes known, Bytes changed, Scratch scratch) throws TException {
-        try (Tally tally = new Tally(scratch.memory())) {
-            tally.add(original.size() + known.size() + changed.size());
+    static Bytes preserve(Bytes original, Bytes reencoded, Bytes changed, Scratch scratch) throws TException {
+        try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+            counter.add(original.size() + reencoded.size() + changed.size());
             Output out = scratch.newOutput(changed.size());
-            new UnknownFields(tally).merge(Value.of(original), Value.of(known), Value.of(changed), out);
+            new UnknownFields(counter).merge(Value.of(original), Value.of(reencoded), Value.of(changed), out);
             return out.finish();
         }
     }
 
-    private void merge(Value original, Value known, Value changed, Output out) throws TException {
-        if (known.equals(changed)) {
+    private void merge(Value original, Value reencoded, Value changed, Output out) throws TException {
+        if (reencoded.equals(changed)) {
             original.writeTo(out);
-        } else if (original.equals(known)) {
+        } else if (original.equals(reencoded)) {
             changed.writeTo(out);
         } else if (changed.type == TType.STRUCT) {
-            mergeStruct(fields(original), fields(known), fields(changed), out);
+            mergeStruct(fields(original), fields(reencoded), fields(changed), out);
         } else if (changed.type == TType.LIST) {
-            mergeList(elements(original), elements(known), changed, out);
+            mergeList(elements(original), elements(reencoded), changed, out);
         } else {
             changed.writeTo(out);
         }
     }
 
-    private void mergeStruct(Map<Short, Value> original, Map<Short, Value> known, Map<Short, Value> changed, Output out)
+    private void mergeStruct(
+            Map<Short, Value> original, Map<Short, Value> reencoded, Map<Short, Value> changed, Output out)
             throws TException {
         for (Map.Entry<Short, Value> field : changed.entrySet()) {
             Value was = original.get(field.getKey());
-            Value read = known.get(field.getKey());
+            Value read = reencoded.get(field.getKey());
             Value now = field.getValue();
             if (was != null && read != null && was.type == now.type) {
                 out.writeFieldHeader(now.type, field.getKey());
@@ -69,10 +71,10 @@ final class UnknownFields {
             } else if (was != null) {
                 writeField(field.getKey(), was, out);
             }
-            // Otherwise it is a default that the class filled in, and what was absent stays absent.
+            // Otherwise the value is a default that the class filled in, and an absent field stays absent.
         }
         for (Map.Entry<Short, Value> field : original.entrySet()) {
-            if (!known.containsKey(field.getKey()) && !changed.containsKey(field.getKey())) {
+            if (!reencoded.containsKey(field.getKey()) && !changed.containsKey(field.getKey())) {
                 writeField(field.getKey(), field.getValue(), out);
             }
         }
@@ -84,16 +86,19 @@ final class UnknownFields {
         value.writeTo(out);
     }
 
-    /** An element is matched by its content, or else by its place if none was added or removed. */
-    private void mergeList(List<Value> original, List<Value> known, Value changedList, Output out) throws TException {
+    /** Matches elements by content, or else by index if the list's size is unchanged. */
+    private void mergeList(List<Value> original, List<Value> reencoded, Value changedList, Output out)
+            throws TException {
         List<Value> changed = elements(changedList);
-        if (original.size() != known.size()) {
+        if (original.size() != reencoded.size()) {
             changedList.writeTo(out);
             return;
         }
         Map<Value, Deque<Value>> untouched = new HashMap<>();
-        for (int i = 0; i < known.size(); i++) {
-            untouched.computeIfAbsent(known.get(i), key -> new ArrayDeque<>()).add(original.get(i));
+        for (int i = 0; i < reencoded.size(); i++) {
+            untouched
+                    .computeIfAbsent(reencoded.get(i), key -> new ArrayDeque<>())
+                    .add(original.get(i));
         }
         out.writeByte(changedList.bytes[changedList.start]);
         out.writeInt(changed.size());
@@ -101,8 +106,8 @@ final class UnknownFields {
             Deque<Value> same = untouched.get(changed.get(i));
             if (same != null && !same.isEmpty()) {
                 same.remove().writeTo(out);
-            } else if (changed.size() == known.size()) {
-                merge(original.get(i), known.get(i), changed.get(i), out);
+            } else if (changed.size() == reencoded.size()) {
+                merge(original.get(i), reencoded.get(i), changed.get(i), out);
             } else {
                 changed.get(i).writeTo(out);
             }
@@ -129,13 +134,13 @@ final class UnknownFields {
     }
 
     private Value read(Value whole, Input in, byte type) throws TException {
-        tally.add(VALUE_SIZE);
+        counter.add(VALUE_SIZE);
         int start = (int) in.position();
         in.skip(type, 0);
         return new Value(type, whole.bytes, start, (int) in.position());
     }
 
-    /** A stretch of one of the three structs. */
+    /** A slice of one of the three structs. */
     private static final class Value {
         final byte type;
         final byte[] bytes;

@@ -1,4 +1,4 @@
-/** Calls and replies, read and changed on their bytes as the table of operations directs. */
+/** Calls and replies, read and changed as bytes according to the table of operations. */
 @NullMarked
 package dev.wdproxy.runtime.message;
 

@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.wire;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** One spare buffer for each thread. A connection borrows it for a message, and so holds none while it is idle. */
+/** Caches one spare buffer for each thread. A connection borrows it for a message, and so holds none while idle. */
 final class Buffers {
     static final byte[] NONE = {};
 
@@ -11,27 +11,27 @@ final class Buffers {
 
     private Buffers() {}
 
-    static byte[] take() {
+    static byte[] borrow() {
         byte[][] slot = SPARE.get();
         byte[] spare = slot[0];
         slot[0] = NONE;
         return spare.length > 0 ? spare : new byte[Bytes.CHUNK];
     }
 
-    static void give(byte[] buffer) {
+    static void giveBack(byte[] buffer) {
         if (buffer.length == Bytes.CHUNK) {
             SPARE.get()[0] = buffer;
         }
     }
 
-    /** Gathers what is written until the next flush. */
-    static final class Gathering extends OutputStream {
-        private final OutputStream below;
+    /** Buffers writes in a borrowed buffer until the next flush. */
+    static final class BufferedOutput extends OutputStream {
+        private final OutputStream delegate;
         private byte[] buffer = NONE;
         private int size;
 
-        Gathering(OutputStream below) {
-            this.below = below;
+        BufferedOutput(OutputStream delegate) {
+            this.delegate = delegate;
         }
 
         @Override
@@ -45,11 +45,11 @@ final class Buffers {
                 drain();
             }
             if (length >= Bytes.CHUNK) {
-                below.write(bytes, offset, length);
+                delegate.write(bytes, offset, length);
                 return;
             }
             if (buffer.length == 0) {
-                buffer = take();
+                buffer = borrow();
             }
             System.arraycopy(bytes, offset, buffer, size, length);
             size += length;
@@ -58,14 +58,14 @@ final class Buffers {
         @Override
         public void flush() throws IOException {
             drain();
-            give(buffer);
+            giveBack(buffer);
             buffer = NONE;
-            below.flush();
+            delegate.flush();
         }
 
         private void drain() throws IOException {
             if (size > 0) {
-                below.write(buffer, 0, size);
+                delegate.write(buffer, 0, size);
                 size = 0;
             }
         }

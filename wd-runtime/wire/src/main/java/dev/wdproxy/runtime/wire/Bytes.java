@@ -7,9 +7,9 @@ import java.util.function.Supplier;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** One complete value in Thrift's binary protocol, in memory or in a spill file. Immutable, and safe on any thread. */
+/** One complete value in Thrift's binary protocol, in memory or in a spill file. Immutable and thread-safe. */
 public final class Bytes {
-    /** The most that is read or written at once: the JDK keeps a direct buffer of that size for each client's thread. */
+    /** The most bytes to read or write at once: the JDK keeps a direct buffer of that size for each client's thread. */
     public static final int CHUNK = 16 * 1024;
 
     private static final byte[] NONE = {};
@@ -26,7 +26,7 @@ public final class Bytes {
         this.size = size;
     }
 
-    /** Takes over the array. */
+    /** Wraps the array without copying it. The caller must not change it afterwards. */
     public static Bytes of(byte[] array) {
         return of(array, array.length);
     }
@@ -43,12 +43,12 @@ public final class Bytes {
         return onDisk != null;
     }
 
-    /** Whether it can be changed by {@link #withString}. */
+    /** True if the bytes are in memory and fit one chunk, as {@link #withString} requires. */
     public boolean isSmall() {
         return onDisk == null && size <= CHUNK;
     }
 
-    /** These {@link #isSmall small} bytes, with another string in place of the one at a position. */
+    /** Returns these {@linkplain #isSmall small} bytes with the string at {@code position} replaced. */
     public Bytes withString(long position, String value) {
         Splice changed = new Splice(array(), (int) size, (int) position, value);
         return new Bytes(NONE, null, changed, changed.size());
@@ -67,11 +67,11 @@ public final class Bytes {
             return new Input(array(), (int) size);
         }
         Input input = new Input(onDisk.get(), CHUNK);
-        input.allow(size);
+        input.limitTo(size);
         return input;
     }
 
-    /** An input that has passed the bytes before a position. */
+    /** Opens an input that starts reading at {@code position}. */
     public Input openAt(long position) throws TException {
         Input input = open();
         input.skipBytes(position);

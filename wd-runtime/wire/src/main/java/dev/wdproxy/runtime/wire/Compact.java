@@ -8,7 +8,7 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.transport.TTransportException;
 
-/** Converts between the compact protocol on a socket and the binary one that wd works on. */
+/** Converts between the compact protocol on a socket and the binary protocol that wd uses internally. */
 final class Compact {
     private Compact() {}
 

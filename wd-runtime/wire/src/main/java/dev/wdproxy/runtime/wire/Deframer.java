@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.wire;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** The contents of a framed transport as one stream. No frame is held whole, so its claimed size costs nothing. */
+/** Reads a framed transport as one stream. No frame is buffered whole, so a huge claimed size costs no memory. */
 final class Deframer extends InputStream {
     private final InputStream frames;
     private int left;

@@ -1,6 +1,8 @@
 package dev.wdproxy.runtime.wire;
 
-/** How messages are put on a socket. Thrift negotiates nothing, so both ends must be told the same. */
+/**
+ * The Thrift transport and protocol of a connection. Thrift negotiates neither, so both ends must be configured alike.
+ */
 public record Dialect(boolean framed, boolean compact) {
     @Override
     public String toString() {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a changed copy of some bytes in one pass. Until the first change, nothing is copied. */
+/** Makes an edited copy of some bytes in one pass. Nothing is copied until the first change. */
 public final class Editor {
     private static final int ROOM_FOR_CHANGES = 64;
 
@@ -15,7 +15,7 @@ public final class Editor {
     private @Nullable Output output;
     private @Nullable Patches patches;
 
-    /** The only change so far to a small source, which needs no copy unless another follows. */
+    /** The only change so far to a small source. It needs no copy unless a second change follows. */
     private @Nullable Replacement first;
 
     public Editor(Bytes source, Scratch scratch) {
@@ -24,12 +24,12 @@ public final class Editor {
         input = source.open();
     }
 
-    /** What is read from here is kept, except between {@link #cut} and {@link #resume}. */
+    /** The source. Bytes read from it go into the result, except between {@link #cut} and {@link #resume}. */
     public Input input() {
         return input;
     }
 
-    /** Stops keeping what is read, and gives the output for what takes its place. */
+    /** Stops copying the input to the result, and returns the output to which the replacement is written. */
     public Output cut() throws TException {
         if (patches != null) {
             throw new IllegalStateException("an editor that has replaced strings can do nothing else");
@@ -53,7 +53,7 @@ public final class Editor {
         input.startCopying(requireNonNull(output));
     }
 
-    /** Puts another string in place of the one that comes next. */
+    /** Replaces the next string of the input. */
     public void replaceString(String value) throws TException {
         if (output == null && source.isOnDisk()) {
             long start = input.position();
@@ -73,12 +73,12 @@ public final class Editor {
         resume();
     }
 
-    /** Takes out the value that comes next. Only after a cut. */
+    /** Reads the next value of the input and returns its bytes. In an edit, call this only after {@link #cut}. */
     public Bytes take(byte type) throws TException {
         return input.readValue(type, scratch.newOutput(0));
     }
 
-    /** Rebuilds the list that comes next from its elements, one at a time. */
+    /** Rewrites the next list of the input, one element at a time. */
     public void rewriteList(ElementRewriter rewriter) throws TException {
         Output out = cut();
         byte type = input.readByte();
@@ -94,7 +94,7 @@ public final class Editor {
         resume();
     }
 
-    /** The result, once the whole source has been read; the source itself if nothing was cut. */
+    /** Returns the result once the whole source has been read, or the source itself if nothing was changed. */
     public Bytes finish() throws TException {
         if (output == null && first != null) {
             return source.withString(first.start(), first.value());
@@ -108,10 +108,10 @@ public final class Editor {
 
     private record Replacement(long start, long end, String value) {}
 
-    /** Writes what becomes of one element of a list. */
+    /** Writes zero or more elements in place of one element of a list. */
     @FunctionalInterface
     public interface ElementRewriter {
-        /** Returns how many elements it wrote. */
+        /** Returns the number of elements written. */
         int rewrite(Bytes element, Output out) throws TException;
     }
 }

@@ -13,8 +13,9 @@ import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads Thrift binary through a window on a socket, a file or an array. While copying is on, all that is passed goes to
- * an output, in runs as long as the window. Passing a value takes no memory, whatever length it claims.
+ * Reads Thrift binary from a socket, a file or an array, through a buffer called the window. While copying is on, all
+ * bytes read or skipped are also written to an output, a window at a time. Skipping a value allocates nothing, whatever
+ * length it claims.
  */
 public final class Input {
     /** Hive's deepest struct nests about 10 levels. */
@@ -25,17 +26,17 @@ public final class Input {
     private int next;
     private int end;
     private long windowStart;
-    private long allowedEnd;
-    private long allowance;
+    private long limitPosition;
+    private long limit;
     private @Nullable Output copy;
     private int copyFrom;
-    private boolean takesUuids = true;
+    private boolean acceptsUuids = true;
 
     Input(byte[] array, int size) {
         stream = null;
         window = array;
         end = size;
-        allow(size);
+        limitTo(size);
     }
 
     Input(InputStream stream, int windowSize) {
@@ -45,13 +46,13 @@ public final class Input {
 
     void borrowWindow() {
         if (window.length == 0) {
-            window = Buffers.take();
+            window = Buffers.borrow();
         }
     }
 
     void returnWindow() {
         if (next == end) {
-            Buffers.give(window);
+            Buffers.giveBack(window);
             window = Buffers.NONE;
             windowStart += next;
             next = 0;
@@ -60,9 +61,9 @@ public final class Input {
     }
 
     /** Sets how many more bytes may be read. */
-    void allow(long bytes) {
-        allowance = bytes;
-        allowedEnd = position() + Math.min(bytes, Long.MAX_VALUE / 2);
+    void limitTo(long bytes) {
+        limit = bytes;
+        limitPosition = position() + Math.min(bytes, Long.MAX_VALUE / 2);
     }
 
     public long position() {
@@ -73,7 +74,7 @@ public final class Input {
         return end - next;
     }
 
-    /** Waits for a byte; false if the stream ends instead. */
+    /** Blocks until a byte is available. Returns false at the end of the stream. */
     boolean hasMore() throws TException {
         return next < end || fill(1);
     }
@@ -104,7 +105,9 @@ public final class Input {
         return ((long) readInt() << 32) | (readInt() & 0xffffffffL);
     }
 
-    /** The length of a string or a container, each unit of which takes at least a byte. */
+    /**
+     * Reads the length of a string or container, and checks it against the limit: each element takes at least a byte.
+     */
     public int readSize() throws TException {
         int size = readInt();
         checkSize(size);
@@ -115,12 +118,12 @@ public final class Input {
         if (size < 0) {
             throw new TProtocolException(TProtocolException.NEGATIVE_SIZE, "a length is negative");
         }
-        if (size > allowedEnd - position()) {
-            throw new TProtocolException(TProtocolException.SIZE_LIMIT, "it runs past " + allowance + " bytes");
+        if (size > limitPosition - position()) {
+            throw new TProtocolException(TProtocolException.SIZE_LIMIT, "it runs past " + limit + " bytes");
         }
     }
 
-    /** The string that comes next, without passing it. It is held whole, so the allowance must bound it. */
+    /** Returns the next string without consuming it. It is buffered whole, so the caller or the limit must bound it. */
     public String peekString() throws TException {
         int length = peekInt();
         checkSize(length < 0 ? length : length + 4L);
@@ -134,11 +137,11 @@ public final class Input {
         return value;
     }
 
-    /** Passes a string, and gives no more than its first bytes. */
-    public ByteBuffer readHead(int limit) throws TException {
+    /** Consumes a string, and returns at most its first {@code maxLength} bytes. */
+    public ByteBuffer readHead(int maxLength) throws TException {
         int length = readInt();
         checkSize(length);
-        byte[] head = new byte[Math.min(length, limit)];
+        byte[] head = new byte[Math.min(length, maxLength)];
         readFully(head, 0, head.length);
         skipBytes(length - head.length);
         return ByteBuffer.wrap(head);
@@ -154,7 +157,7 @@ public final class Input {
         }
     }
 
-    /** Passes one value, and gives its bytes. Not while copying. */
+    /** Consumes one value and returns its bytes. Must not be called while copying. */
     public Bytes readValue(byte type, Output into) throws TException {
         startCopying(into);
         try {
@@ -165,14 +168,14 @@ public final class Input {
         return into.finish();
     }
 
-    /** Passes a list's elements, and writes them to an output. Not while copying. */
+    /** Copies a list's elements to an output. Must not be called while copying. */
     public void copyElements(byte type, int count, Output into) throws TException {
         startCopying(into);
         skipElements(type, count, 0);
         stopCopying();
     }
 
-    /** Passes one value that lies at this depth. */
+    /** Skips one value, which is nested {@code depth} levels deep. */
     public void skip(byte type, int depth) throws TException {
         switch (type) {
             case TType.STRING -> skipString();
@@ -205,7 +208,7 @@ public final class Input {
     }
 
     private void skipStruct(int depth) throws TException {
-        int past = WindowScan.pastStruct(window, next, end, depth);
+        int past = WindowScan.endOfStruct(window, next, end, depth);
         if (past != WindowScan.UNSURE) {
             next = past;
             return;
@@ -262,15 +265,18 @@ public final class Input {
     }
 
     private int uuidWidth() throws TProtocolException {
-        if (!takesUuids) {
+        if (!acceptsUuids) {
             throw new TProtocolException(TProtocolException.INVALID_DATA, "it holds a UUID, which no metastore takes");
         }
         return 16;
     }
 
-    /** Older Thrift libraries skip no bytes for a UUID, and would read its 16 as further fields. */
+    /**
+     * Makes a UUID an error: older Thrift libraries skip no bytes for one, and would read its 16 bytes as further
+     * fields.
+     */
     public Input refusingUuids() {
-        takesUuids = false;
+        acceptsUuids = false;
         return this;
     }
 

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects Thrift binary in memory and, past the threshold, in a file. A failure of the disk is held back until
- * {@link #finish}, so that a socket being copied is still read to the end of its message and stays usable.
+ * Collects Thrift binary in memory and, past the threshold, in a spill file. A disk failure is deferred until {@link
+ * #finish}, so that a socket being copied is still read to the end of its message and stays usable.
  */
 public final class Output {
     private final Scratch scratch;
@@ -19,15 +19,15 @@ public final class Output {
     private byte[] buffer;
     private int count;
     private long spilled;
-    private int counted;
-    private @Nullable Spilled file;
+    private int charged;
+    private @Nullable SpilledMessage file;
     private @Nullable IOException failure;
 
     Output(Scratch scratch, int capacity, int threshold, boolean budgeted) {
         this.scratch = scratch;
         this.budgeted = budgeted;
         this.threshold = threshold;
-        buffer = new byte[affordable(0, capacity)];
+        buffer = new byte[allowedSize(0, capacity)];
     }
 
     public long position() {
@@ -67,7 +67,7 @@ public final class Output {
         }
     }
 
-    /** Fills in a count that was not known when {@link #writeInt} left room for it. */
+    /** Overwrites a placeholder that {@link #writeInt} wrote, such as a list's size that was not yet known. */
     public void patchInt(long position, int value) {
         if (position >= spilled) {
             BigEndian.putInt(buffer, (int) (position - spilled), value);
@@ -82,12 +82,12 @@ public final class Output {
         }
         spill();
         buffer = new byte[0];
-        scratch.giveBuffer(counted);
-        counted = 0;
+        scratch.releaseBuffer(charged);
+        charged = 0;
         if (failure != null || file == null) {
             throw new ProxyException("a large message could not be stored on disk: " + describe(failure), failure);
         }
-        Spilled blocks = file;
+        SpilledMessage blocks = file;
         long size = spilled;
         return Bytes.of(() -> blocks.open(size), size);
     }
@@ -96,12 +96,12 @@ public final class Output {
         return failure == null ? "no file" : String.valueOf(failure.getMessage());
     }
 
-    /** Makes room for that many bytes, or for at least four. */
+    /** Grows or spills the buffer to make room for {@code needed} bytes. At least four are free afterwards. */
     private void makeRoom(int needed) {
         if (buffer.length - count >= needed) {
             return;
         }
-        int size = affordable(buffer.length, Math.min(threshold, Math.max(count + needed, buffer.length * 2)));
+        int size = allowedSize(buffer.length, Math.min(threshold, Math.max(count + needed, buffer.length * 2)));
         if (size > buffer.length) {
             buffer = Arrays.copyOf(buffer, size);
         }
@@ -110,18 +110,20 @@ public final class Output {
         }
     }
 
-    /** How large the buffer may become. If the budget says no, it stays as it is from now on. */
-    private int affordable(int present, int wanted) {
-        int free = Math.max(present, Bytes.CHUNK);
-        if (!budgeted || wanted <= free) {
+    /**
+     * Returns the buffer size that the budget allows. After one refusal the buffer stops growing, and spills instead.
+     */
+    private int allowedSize(int current, int wanted) {
+        int alreadyAllowed = Math.max(current, Bytes.CHUNK);
+        if (!budgeted || wanted <= alreadyAllowed) {
             return wanted;
         }
-        if (scratch.tryTakeBuffer(wanted - free)) {
-            counted += wanted - free;
+        if (scratch.tryAcquireBuffer(wanted - alreadyAllowed)) {
+            charged += wanted - alreadyAllowed;
             return wanted;
         }
-        threshold = free;
-        return free;
+        threshold = alreadyAllowed;
+        return alreadyAllowed;
     }
 
     private void spill() {
@@ -136,7 +138,7 @@ public final class Output {
         }
         try {
             if (file == null) {
-                file = new Spilled(scratch);
+                file = new SpilledMessage(scratch);
             }
             scratch.reserve(growth);
             file.write(bytes, position);

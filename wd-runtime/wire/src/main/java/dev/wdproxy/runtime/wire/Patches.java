@@ -5,13 +5,15 @@ import java.io.InputStream;
 import org.apache.thrift.TException;
 
 /**
- * Strings to put in the place of others, in bytes on disk. Renaming a large reply changes a few bytes in a thousand, so
- * they are applied as it is read, and the file is not written a second time.
+ * String replacements for a message on disk. Renaming a large reply changes a few bytes in a thousand, so they are
+ * applied while the message is read, and the file is not written a second time.
  */
 final class Patches {
     private final Bytes base;
 
-    /** For each: how many bytes stay before it, how many it replaces, and the new string. It spills like any other. */
+    /**
+     * For each patch: the bytes kept before it, the bytes that it replaces, and the new string. The log can spill too.
+     */
     private final Output log;
 
     private long coveredUpTo;
@@ -24,7 +26,7 @@ final class Patches {
         size = base.size();
     }
 
-    /** In the order of their positions. */
+    /** Adds a patch. Patches must be added in the order of their positions. */
     void replace(long start, long end, String value) {
         log.writeInt((int) ((start - coveredUpTo) >> 32));
         log.writeInt((int) (start - coveredUpTo));
@@ -46,7 +48,7 @@ final class Patches {
         private final Input patches;
         private long patchesLeft = count;
 
-        /** Where the bytes come from, and how many more will. */
+        /** The current source: the original or the patch log. {@code left} more bytes come from it. */
         private Input from;
 
         private long left;
@@ -66,7 +68,7 @@ final class Patches {
         public int read(byte[] into, int offset, int length) throws IOException {
             try {
                 int done = 0;
-                while (done < length && (left > 0 || turn())) {
+                while (done < length && (left > 0 || switchSource())) {
                     int part = (int) Math.min(length - done, left);
                     from.readFully(into, offset + done, part);
                     left -= part;
@@ -78,8 +80,8 @@ final class Patches {
             }
         }
 
-        /** Changes from the original to a patch, or back; false at the end. */
-        private boolean turn() throws TException {
+        /** Switches from the original to the next patch, or back. Returns false at the end. */
+        private boolean switchSource() throws TException {
             if (from == patches) {
                 from = original;
                 left = patchesLeft > 0 ? patches.readLong() : base.size() - original.position();

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The memory and the spill file of one call, freed when it ends. A late leg of a fan-out may still be writing then. */
+/**
+ * The memory account and spill file of one call, freed when it ends. A late leg of a fan-out may still be writing then.
+ */
 public final class Scratch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Scratch.class);
 
@@ -24,36 +26,38 @@ public final class Scratch implements AutoCloseable {
         memory = space.budget().newAccount();
     }
 
-    /** What the call decodes and collects counts here. */
+    /** The account that is charged for what the call decodes and collects. */
     public Account memory() {
         return memory;
     }
 
-    /** A new one, for work that outlasts this one's call. */
+    /** Returns an independent scratch space, for work that outlives this call. */
     public Scratch another() {
         return new Scratch(space);
     }
 
-    /** For a part of a message, such as a row, which is dropped before the next is made. */
+    /**
+     * An output for part of a message, such as a row. It is not charged, so it must be dropped before the next is made.
+     */
     public Output newOutput(long expectedSize) {
         return new Output(this, (int) Math.min(expectedSize, space.threshold()), space.threshold(), false);
     }
 
-    /** For a whole message, which may be held until the call ends. It spills early if the budget has no room for it. */
+    /** An output for a whole message, which may be held until the call ends. It spills early if the budget is full. */
     public Output newBudgetedOutput(long expectedSize) {
         long capacity = expectedSize > space.threshold() ? Bytes.CHUNK : expectedSize;
         return new Output(this, (int) Math.min(capacity, space.threshold()), space.threshold(), true);
     }
 
-    synchronized boolean tryTakeBuffer(int bytes) {
-        boolean granted = !closed && space.budget().tryTakeBuffer(bytes, buffers);
+    synchronized boolean tryAcquireBuffer(int bytes) {
+        boolean granted = !closed && space.budget().tryAcquireBuffer(bytes, buffers);
         buffers += granted ? bytes : 0;
         return granted;
     }
 
-    synchronized void giveBuffer(int bytes) {
+    synchronized void releaseBuffer(int bytes) {
         if (!closed) {
-            space.budget().giveBuffer(bytes);
+            space.budget().releaseBuffer(bytes);
             buffers -= bytes;
         }
     }
@@ -66,9 +70,9 @@ public final class Scratch implements AutoCloseable {
         return file;
     }
 
-    /** Where in the file it starts. */
+    /** Allocates a block in the spill file, and returns its offset. */
     synchronized long newBlock() {
-        return blocks++ * Spilled.BLOCK;
+        return blocks++ * SpilledMessage.BLOCK;
     }
 
     synchronized void reserve(long bytes) throws IOException {
@@ -88,7 +92,7 @@ public final class Scratch implements AutoCloseable {
         closed = true;
         memory.close();
         if (buffers > 0) {
-            space.budget().giveBuffer(buffers);
+            space.budget().releaseBuffer(buffers);
             buffers = 0;
         }
         if (file == null) {

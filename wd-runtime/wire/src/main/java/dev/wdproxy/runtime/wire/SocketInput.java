@@ -10,19 +10,19 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /**
- * A blocking socket's input, which can tell whether the peer has left. For one thread at a time, and none may be writing
- * while it looks. What it reads ahead for that is handed out first.
+ * A blocking socket's input stream that can detect whether the peer has disconnected. That check reads ahead, and later
+ * reads return those bytes first. Use it from one thread at a time, and never check while another thread writes.
  */
 public final class SocketInput extends InputStream implements Dialer.Watchable {
-    /** Enough to see past a goodbye, such as that of TLS or an HTTP 408. */
-    private static final int MOST_AHEAD = 4096;
+    /** Enough to read past a closing message, such as TLS's close_notify or an HTTP 408, to the end of the stream. */
+    private static final int MAX_READ_AHEAD = 4096;
 
     private static final int STEP = 256;
-    private static final byte[] NOTHING = {};
+    private static final byte[] EMPTY = {};
 
     private final SocketChannel channel;
     private final InputStream socket;
-    private byte[] ahead = NOTHING;
+    private byte[] ahead = EMPTY;
     private int next;
 
     public SocketInput(SocketChannel channel) throws IOException {
@@ -47,13 +47,13 @@ public final class SocketInput extends InputStream implements Dialer.Watchable {
         return count;
     }
 
-    /** Only what was read ahead: a selector sees what is still in the socket. */
+    /** Counts only the bytes that were read ahead: a selector detects those that are still in the socket. */
     @Override
     public int available() {
         return ahead.length - next;
     }
 
-    /** Waits for a byte, and leaves it to be read; false if the peer closes instead. */
+    /** Blocks until a byte is available, without consuming it. Returns false if the peer closes instead. */
     public boolean awaitByte() throws IOException {
         if (available() == 0) {
             int first = socket.read();
@@ -66,7 +66,7 @@ public final class SocketInput extends InputStream implements Dialer.Watchable {
         return true;
     }
 
-    /** Whether the peer has closed or reset the connection. It does not wait. */
+    /** True if the peer has closed or reset the connection. Does not block. */
     public boolean hasEnded() {
         try {
             channel.configureBlocking(false);
@@ -80,11 +80,11 @@ public final class SocketInput extends InputStream implements Dialer.Watchable {
         }
     }
 
-    /** Returns the count of its last read. */
+    /** Reads what is available, and returns the result of the last read: -1 at the end of the stream. */
     private int readAhead() throws IOException {
         ByteBuffer step = ByteBuffer.allocate(STEP);
         int count = 1;
-        while (count > 0 && available() < MOST_AHEAD) {
+        while (count > 0 && available() < MAX_READ_AHEAD) {
             count = channel.read(step.clear());
             if (count > 0) {
                 ahead = Arrays.copyOfRange(ahead, next, ahead.length + count);
@@ -97,7 +97,7 @@ public final class SocketInput extends InputStream implements Dialer.Watchable {
 
     @Override
     public boolean isKnownOpen() {
-        return !hasEnded() && available() < MOST_AHEAD;
+        return !hasEnded() && available() < MAX_READ_AHEAD;
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The room that all calls share: the memory budget, and the disk for messages that do not fit in it. */
+/** The space that all calls share: the memory budget, and the disk for messages that do not fit in memory. */
 public final class SpillSpace {
     private final Path directory;
     private final int threshold;
@@ -20,7 +20,7 @@ public final class SpillSpace {
     private final Budget budget;
     private final AtomicLong used = new AtomicLong();
 
-    /** With a budget of its own, of the default size. */
+    /** Creates a space with its own budget, of the default size. */
     public SpillSpace(Path directory, int threshold, long capacity) {
         this(directory, threshold, capacity, new Budget(Budget.defaultSize(), Duration.ZERO));
     }

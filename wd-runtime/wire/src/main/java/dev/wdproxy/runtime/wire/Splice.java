@@ -7,8 +7,8 @@ import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small message with one string replaced, which is what renaming makes of most. Usually it is only sent on, and then
- * its pieces are never joined.
+ * A small message with one string replaced, which is the usual result of renaming. Most are only forwarded, and then
+ * the pieces are written in turn and never joined.
  */
 final class Splice {
     private final byte[] base;
@@ -18,7 +18,7 @@ final class Splice {
     private final byte[] insert;
     private volatile byte @Nullable [] joined;
 
-    /** @param start where the length of the old string begins */
+    /** Replaces the string whose length prefix begins at {@code start}. */
     Splice(byte[] base, int baseSize, int start, String value) {
         this.base = base;
         this.baseSize = baseSize;

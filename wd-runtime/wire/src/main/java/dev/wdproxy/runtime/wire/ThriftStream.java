@@ -15,8 +15,9 @@ import org.apache.thrift.transport.TTransportException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whole messages on one connection, for one thread at a time. After a {@link TTransportException} or a
- * {@link TProtocolException} the connection is out of step and must be closed; after a {@link ProxyException} it is not.
+ * Reads and writes whole messages on one connection, for one thread at a time. After a {@link TTransportException} or a
+ * {@link TProtocolException} the stream is out of sync and must be closed; after a {@link ProxyException} it is still
+ * usable.
  */
 public final class ThriftStream {
     static final int MAX_HEADER = 512;
@@ -27,7 +28,7 @@ public final class ThriftStream {
     private final Input input;
     private final OutputStream output;
 
-    /** One that holds a buffer only from {@link #readHeader} to {@link #rest}. */
+    /** Creates a stream that holds a read buffer only from {@link #readHeader} until {@link #releaseBuffer}. */
     public ThriftStream(InputStream in, OutputStream out, Dialect dialect) {
         this(in, out, dialect, 0);
     }
@@ -36,22 +37,22 @@ public final class ThriftStream {
         this.dialect = dialect;
         frames = dialect.framed() ? new Deframer(in) : null;
         input = new Input(frames != null ? frames : in, bufferSize);
-        output = new Buffers.Gathering(out);
+        output = new Buffers.BufferedOutput(out);
     }
 
-    /** Waits for the next message to begin; false if the peer closes instead. */
+    /** Blocks until the next message begins. Returns false if the peer closes instead. */
     public boolean awaitMessage() throws TException {
         return input.hasMore();
     }
 
-    /** Whether nothing of the next message has been taken from the socket, so that another stream could carry on. */
+    /** True if no byte of the next message has been read from the socket, so that another stream could take over. */
     public boolean hasNothingRead() {
         return input.buffered() == 0 && (frames == null || frames.isBetweenFrames());
     }
 
     public TMessage readHeader() throws TException {
         input.borrowWindow();
-        input.allow(MAX_HEADER);
+        input.limitTo(MAX_HEADER);
         if (dialect.compact()) {
             return Compact.readHeader(input);
         }
@@ -63,26 +64,28 @@ public final class ThriftStream {
     }
 
     public Bytes readBody(Scratch scratch, long maxSize) throws TException {
-        input.allow(maxSize);
+        input.limitTo(maxSize);
         Output body = scratch.newBudgetedOutput(input.buffered());
         Bytes bytes = dialect.compact() ? Compact.readBody(input, body) : input.readValue(TType.STRUCT, body);
-        // The allowance is checked only as the window refills, which a short message never makes it do.
+        // The limit is otherwise checked only when the window is refilled, which a short message never needs.
         input.checkSize(0);
         return bytes;
     }
 
-    /** Gives up the buffer, unless part of another message is in it. */
+    /** Returns the read buffer to the thread's cache, unless it holds part of the next message. */
     public void rest() {
         input.returnWindow();
     }
 
-    /** Sends a small message in one write. Nothing has been sent if this throws a {@link ProxyException}. */
+    /**
+     * Sends a message, a small one in a single write. Nothing has been sent if this throws a {@link ProxyException}.
+     */
     public void write(TMessage header, Bytes body, Scratch scratch) throws TException {
         append(header, body, scratch);
         flush();
     }
 
-    /** The same, but some of it may wait for the next {@link #flush}. */
+    /** Like {@link #write}, but part of the message may stay buffered until the next {@link #flush}. */
     public void append(TMessage header, Bytes body, Scratch scratch) throws TException {
         byte[] head = dialect.compact() ? new byte[0] : binaryHeader(header);
         Bytes rest = dialect.compact() ? Compact.encode(header, body, scratch) : body;
@@ -101,7 +104,7 @@ public final class ThriftStream {
         }
     }
 
-    /** Also ends a call that has no answer, for a carrier such as HTTP that must still say something. */
+    /** Flushes the output. This also ends a one-way call, for a transport such as HTTP that must still respond. */
     public void flush() throws TTransportException {
         try {
             output.flush();

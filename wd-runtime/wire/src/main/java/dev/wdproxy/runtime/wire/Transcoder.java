@@ -91,7 +91,9 @@ public final class Transcoder {
         to.writeMapEnd();
     }
 
-    /** Strings are left to the caller: Thrift's own readers allocate whatever length is claimed. */
+    /**
+     * Copies one string. This is left to the caller, because Thrift's own readers allocate whatever length is claimed.
+     */
     @FunctionalInterface
     public interface StringCopier {
         void copy() throws TException;

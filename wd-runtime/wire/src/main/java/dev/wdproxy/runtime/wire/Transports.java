@@ -16,12 +16,12 @@ public final class Transports {
 
     private Transports() {}
 
-    /** Java gives no text when a socket is closed under a thread that uses it. */
+    /** The message of an I/O failure. Java gives none when a socket is closed while a thread is using it. */
     public static String reasonOf(Exception failure) {
         return requireNonNullElse(failure.getMessage(), "the connection was closed");
     }
 
-    /** No string or container can claim more than the bytes hold. */
+    /** A reader that refuses any string or container which claims to be longer than the bytes. */
     public static TProtocol binaryReader(Bytes bytes) {
         return new TBinaryProtocol(reading(bytes.open()), bytes.size(), bytes.size());
     }
@@ -55,7 +55,7 @@ public final class Transports {
         };
     }
 
-    /** Keeps none of Thrift's own accounts of size: the input has its allowance, and the output spills. */
+    /** Disables Thrift's own size tracking: the input has its own limit, and the output spills. */
     private abstract static class OneWay extends TTransport {
         @Override
         public int read(byte[] into, int offset, int length) throws TTransportException {

@@ -7,8 +7,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Ends blocked reads and writes by closing their connection. Sockets' own timeouts cover no writes and no tunnels, and
- * cost two more system calls for each read.
+ * Enforces timeouts on blocked reads and writes by closing their connection. Socket timeouts cover neither writes nor
+ * tunnels, and cost two more system calls for each read.
  */
 public final class Watchdog {
     /** A deadline that never comes. */
@@ -24,7 +24,7 @@ public final class Watchdog {
         this.closer = closer;
     }
 
-    /** The clock of all deadlines: nanoseconds that start at zero, so that they compare plainly. */
+    /** The clock for all deadlines: nanoseconds since the start, so that they can be compared without overflow. */
     public static long now() {
         return System.nanoTime() - ORIGIN;
     }
@@ -35,12 +35,12 @@ public final class Watchdog {
         return watch;
     }
 
-    /** Closes what is overdue. Called several times a second. */
+    /** Closes the connections whose deadline has passed. Called several times a second. */
     public void patrol() {
         expire(now());
     }
 
-    /** Closes every connection that is in the middle of a message or waits for an answer, as if it were overdue. */
+    /** Closes every connection that has a deadline: those in the middle of a message or waiting for a reply. */
     public void cutOff() {
         expire(NEVER - 1);
     }

@@ -1,4 +1,4 @@
-/** Thrift as bytes: reading, storing, spilling and writing, with no knowledge of Hive. */
+/** Reads, stores, spills and writes Thrift messages as bytes, with no knowledge of Hive. */
 @NullMarked
 package dev.wdproxy.runtime.wire;
 

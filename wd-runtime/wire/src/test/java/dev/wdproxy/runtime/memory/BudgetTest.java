@@ -18,7 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Of these 100 MB, calls share 20, the one whose turn it is gets 40, plugins keep 25 and buffers take 15. */
+/** Of these 100 MB, the shared region is 20, the exclusive region 40, plugins keep 25 and buffers take 15. */
 @Timeout(60)
 class BudgetTest {
     private static final long MB = 1 << 20;
@@ -35,7 +35,7 @@ class BudgetTest {
     private static Account call(Budget budget, String user, long bytes) throws ProxyException {
         Account account = budget.newAccount();
         account.belongsTo(user);
-        account.take(bytes);
+        account.acquire(bytes);
         return account;
     }
 
@@ -46,7 +46,7 @@ class BudgetTest {
     }
 
     @Test
-    void callsThatAllHoldSomeAndWantMoreAllEnd() throws Exception {
+    void callsThatAllHoldSomeAndWantMoreDoNotDeadlock() throws Exception {
         CyclicBarrier allHoldSome = new CyclicBarrier(12);
         List<Future<Long>> calls = new ArrayList<>();
         for (int i = 0; i < 12; i++) {
@@ -55,7 +55,7 @@ class BudgetTest {
                 try (Account account = call(patient, user, MB)) {
                     allHoldSome.await();
                     for (int step = 0; step < 35; step++) {
-                        account.take(MB);
+                        account.acquire(MB);
                     }
                     return patient.status().usedByCalls();
                 }
@@ -80,14 +80,14 @@ class BudgetTest {
         call(impatient, "other", 2 * MB);
         long used = impatient.status().usedByCalls();
         for (int i = 0; i < 1000; i++) {
-            call(impatient, "greedy", Account.FREE);
+            call(impatient, "greedy", Account.UNMETERED);
         }
         assertThat(impatient.status().usedByCalls()).isEqualTo(used);
         assertThat(impatient.status().refusedCalls()).isOne();
     }
 
     @Test
-    void turnsGoRoundTheUsers() throws Exception {
+    void theExclusiveRegionGoesRoundRobinByUser() throws Exception {
         List<String> served = new CopyOnWriteArrayList<>();
         List<Future<?>> calls = new ArrayList<>();
         Account first = call(patient, "first", 30 * MB);
@@ -110,7 +110,7 @@ class BudgetTest {
     }
 
     @Test
-    void aCallThatIsStuckElsewhereLosesItsTurnAndCanGoOnLater() throws Exception {
+    void aStalledCallIsPreemptedAndCanResumeLater() throws Exception {
         Account stuck = call(patient, "a", 12 * MB);
 
         Account other = threads.submit(() -> call(patient, "b", 35 * MB)).get(30, SECONDS);
@@ -125,7 +125,7 @@ class BudgetTest {
     }
 
     @Test
-    void aFloodOfStuckCallsDoesNotKeepTheTurnFromAnotherUser() throws Exception {
+    void aFloodOfStalledCallsDoesNotStarveAnotherUser() throws Exception {
         for (int i = 0; i < 40; i++) {
             Future<?> unused = threads.submit(() -> call(patient, "greedy", MB));
         }
@@ -163,7 +163,7 @@ class BudgetTest {
     }
 
     @Test
-    void aClosedReservationGivesUpTheTurn() throws Exception {
+    void aClosedReservationReleasesTheExclusiveRegion() throws Exception {
         Reservation held = call(impatient, "a", 0).reserve(30 * MB);
         Reservation wanted = call(impatient, "b", 0).reserve(0);
         assertThat(wanted.tryResize(30 * MB)).isFalse();
@@ -175,7 +175,7 @@ class BudgetTest {
     }
 
     @Test
-    void noPluginKeepsAllThatPluginsMay() {
+    void noPluginGetsTheWholePluginBudget() {
         Reservation cache = patient.newHolding("cache");
         Reservation second = patient.newHolding("cache");
         Reservation names = patient.newHolding("names");
@@ -190,11 +190,11 @@ class BudgetTest {
     }
 
     @Test
-    void aReservationThatItsPluginDropsComesBack() throws Exception {
+    void aReservationThatIsNeverClosedIsReleasedOnceCollected() throws Exception {
         assertThat(patient.newHolding("careless").tryResize(MB)).isTrue();
 
         while (patient.status().keptByPlugins() > 0) {
-            Collector.run();
+            ForcedGc.run();
         }
 
         assertThat(patient.newHolding("careless").tryResize(18 * MB)).isTrue();
@@ -203,11 +203,11 @@ class BudgetTest {
     @Test
     void oneCallsBuffersLeaveRoomForOthers() {
         long held = 0;
-        while (patient.tryTakeBuffer(MB, held)) {
+        while (patient.tryAcquireBuffer(MB, held)) {
             held += MB;
         }
 
         assertThat(held).isEqualTo(3 * MB);
-        assertThat(patient.tryTakeBuffer(MB, 0)).isTrue();
+        assertThat(patient.tryAcquireBuffer(MB, 0)).isTrue();
     }
 }

@@ -83,7 +83,7 @@ class MappingTest {
                         new get_table_objects_by_name_req_result(new GetTablesResult(tables), null, null, null)));
     }
 
-    /** It also lacks fields that the class would fill in with defaults. */
+    /** A partition with unknown fields, and without the fields that Hive's class would fill in with defaults. */
     private static byte[] partition(String location, String firstColumn, int unknownId, int unknownEnum, int columns) {
         byte[][] cols = IntStream.rangeClosed(0, columns)
                 .mapToObj(i -> new Struct()

@@ -13,7 +13,7 @@ import org.apache.thrift.TSerializer;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Makes calls and replies. The threshold is the lowest allowed, so that many of them live on disk. */
+/** Makes calls and replies. The spill threshold is the lowest allowed, so that many of them are on disk. */
 final class Messages implements AfterEachCallback {
     private final SpillSpace space =
             new SpillSpace(Path.of(System.getProperty("java.io.tmpdir")), 1024, Long.MAX_VALUE);

@@ -42,7 +42,7 @@ class RenamingTest {
     final Messages messages = new Messages();
 
     @Test
-    void onBytesItGivesWhatDecodingRenamingAndEncodingDoes() throws Exception {
+    void renamingBytesEqualsDecodingRenamingAndEncoding() throws Exception {
         int changed = 0;
         for (long seed = 0; seed < 8; seed++) {
             RandomStructs random = new RandomStructs(seed);
@@ -107,8 +107,8 @@ class RenamingTest {
             return List.of(
                     ByteBuffer.wrap(after.bytes().toArray()),
                     after.targets(),
-                    after.survey().catalog(),
-                    after.survey().hasMarkers(),
+                    after.collected().catalog(),
+                    after.collected().hasMarkers(),
                     after.writesNamed());
         } catch (TException e) {
             return e.getMessage();
@@ -189,7 +189,7 @@ class RenamingTest {
     }
 
     @Test
-    void aJsonSnapshotKeepsInStepWithTheTablesUsed() throws Exception {
+    void aJsonSnapshotStaysInSyncWithTheTablesUsed() throws Exception {
         CreationMetadata metadata = new CreationMetadata("hive", "sales", "v", Set.of("sales.t"));
         metadata.setValidTxnList("{\"tableSnapshots\":{\"sales.t\":{\"snapshotId\":1},\"hr.u\":{\"snapshotId\":2}}}");
 

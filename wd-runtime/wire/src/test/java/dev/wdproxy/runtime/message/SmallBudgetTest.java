@@ -121,7 +121,7 @@ class SmallBudgetTest {
     }
 
     @Test
-    void everyWayOfHoldingItWholeIsRefusedAndGivesItsMemoryBack() throws TException {
+    void everyWayOfDecodingAWholeReplyIsRefusedAndReleasesItsMemory() throws TException {
         Reply tables = tables();
         Reply partitions = partitions(list(2 * MANY, SmallBudgetTest::partition));
 
@@ -154,7 +154,7 @@ class SmallBudgetTest {
     }
 
     @Test
-    void answersThatAPluginDropsAreNotHeldAgainstItButThoseThatItCollectsAre() throws TException {
+    void aPluginIsChargedForResultsThatItKeepsButNotForThoseThatItDrops() throws TException {
         Reply batch = partitions(list(100, SmallBudgetTest::partition));
 
         for (int i = 0; i < 200; i++) {
@@ -257,7 +257,7 @@ class SmallBudgetTest {
                 .isInstanceOf(MemoryBudgetException.class);
     }
 
-    /** As 200,000 are in a heap of 256 MB. */
+    /** These tables fill this budget as 200,000 fill that of a 256 MB heap. */
     @Test
     void manyTablesCanBeNamedAndRenamed() throws TException {
         GetTablesRequest request = new GetTablesRequest("b_db");

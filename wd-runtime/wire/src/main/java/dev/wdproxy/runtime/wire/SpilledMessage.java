@@ -7,10 +7,10 @@ import java.nio.channels.FileChannel;
 import java.util.Arrays;
 
 /**
- * One message's blocks in its call's spill file. A call that collects thousands of replies still has one file open; the
- * unused end of a block is a hole, which takes no space.
+ * One message's blocks in its call's spill file. So a call that collects thousands of replies has only one file open.
+ * The unused end of a block is a hole in a sparse file, and takes no space.
  */
-final class Spilled {
+final class SpilledMessage {
     static final int BLOCK = 256 * 1024;
 
     private final Scratch scratch;
@@ -18,12 +18,12 @@ final class Spilled {
     private long[] blocks = new long[4];
     private int count;
 
-    Spilled(Scratch scratch) throws IOException {
+    SpilledMessage(Scratch scratch) throws IOException {
         this.scratch = scratch;
         file = scratch.file();
     }
 
-    /** Writes at a position up to the present end. */
+    /** Writes at a position, which must not be beyond the current end. */
     void write(ByteBuffer bytes, long position) throws IOException {
         for (int end = bytes.limit(); bytes.position() < end; ) {
             long at = position + bytes.position();
@@ -31,13 +31,13 @@ final class Spilled {
                 blocks = count < blocks.length ? blocks : Arrays.copyOf(blocks, 2 * count);
                 blocks[count++] = scratch.newBlock();
             }
-            bytes.limit(bytes.position() + stretch(at, end - bytes.position()));
-            file.write(bytes, inFile(at));
+            bytes.limit(bytes.position() + transferSize(at, end - bytes.position()));
+            file.write(bytes, fileOffset(at));
             bytes.limit(end);
         }
     }
 
-    /** Reads by position, so that any number of readers share the file. */
+    /** Opens a stream that uses positional reads, so that any number of readers can share the file. */
     InputStream open(long size) {
         return new InputStream() {
             private long position;
@@ -53,20 +53,20 @@ final class Spilled {
                 if (position == size) {
                     return -1;
                 }
-                int part = stretch(position, Math.min(length, size - position));
-                int read = file.read(ByteBuffer.wrap(into, offset, part), inFile(position));
+                int part = transferSize(position, Math.min(length, size - position));
+                int read = file.read(ByteBuffer.wrap(into, offset, part), fileOffset(position));
                 position += Math.max(read, 0);
                 return read;
             }
         };
     }
 
-    /** How many of the bytes from a position on can move at once. */
-    private static int stretch(long position, long wanted) {
+    /** How many bytes can be read or written at once from a position: at most a chunk, and within one block. */
+    private static int transferSize(long position, long wanted) {
         return (int) Math.min(Math.min(wanted, Bytes.CHUNK), BLOCK - position % BLOCK);
     }
 
-    private long inFile(long position) {
+    private long fileOffset(long position) {
         return blocks[(int) (position / BLOCK)] + position % BLOCK;
     }
 }

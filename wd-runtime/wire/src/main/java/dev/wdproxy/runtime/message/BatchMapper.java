@@ -2,7 +2,7 @@ package dev.wdproxy.runtime.message;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.wdproxy.runtime.memory.Tally;
+import dev.wdproxy.runtime.memory.MemoryCounter;
 import dev.wdproxy.runtime.wire.Bytes;
 import dev.wdproxy.runtime.wire.Editor;
 import dev.wdproxy.runtime.wire.Output;
@@ -20,18 +20,18 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TType;
 
-/** Passes a list of structs through a mapper, a batch at a time. */
-record Batches<T extends TBase<T, ?>>(
+/** Passes a list of structs through a mapper, one batch at a time. */
+record BatchMapper<T extends TBase<T, ?>>(
         Class<T> type, int size, Function<T, ?> key, Mapper<List<T>, List<T>> mapper, Scratch scratch) {
-    private static final int BOOKKEEPING = 512;
+    private static final int OVERHEAD_PER_STRUCT = 512;
 
-    Batches {
+    BatchMapper {
         if (size < 1) {
             throw new IllegalArgumentException("a batch must hold at least one struct, not " + size);
         }
     }
 
-    /** Rebuilds the list that comes next. */
+    /** Rewrites the next list of the editor's input. */
     void rewrite(Editor editor) throws TException {
         Output out = editor.cut();
         byte element = editor.input().readByte();
@@ -44,8 +44,8 @@ record Batches<T extends TBase<T, ?>>(
         out.writeInt(0);
         int written = 0;
         do {
-            try (Tally tally = new Tally(scratch.memory())) {
-                Batch<T> batch = read(editor, Math.min(left, size), tally);
+            try (MemoryCounter counter = new MemoryCounter(scratch.memory())) {
+                Batch<T> batch = read(editor, Math.min(left, size), counter);
                 left -= batch.structs().size();
                 written += write(batch, out);
             }
@@ -54,23 +54,24 @@ record Batches<T extends TBase<T, ?>>(
         editor.resume();
     }
 
-    /** Wide structs end a batch early, unless the mapper must have the whole list. */
-    private Batch<T> read(Editor editor, int count, Tally tally) throws TException {
-        long full =
+    /** Decodes a batch. Large structs end it early, unless the mapper has asked for the whole list. */
+    private Batch<T> read(Editor editor, int count, MemoryCounter counter) throws TException {
+        long maxBytes =
                 size == Integer.MAX_VALUE ? Long.MAX_VALUE : scratch.memory().limit() / 8;
         Shape shape = Shape.of(type);
         List<T> batch = new ArrayList<>();
         IdentityHashMap<T, Origin> byIdentity = new IdentityHashMap<>();
         Map<Object, Origin> byKey = new HashMap<>();
-        for (int i = 0; i < count && tally.total() < full; i++) {
+        for (int i = 0; i < count && counter.total() < maxBytes; i++) {
             Bytes original = editor.take(TType.STRUCT);
-            T struct = type.cast(Structs.decode(original, shape, tally));
+            T struct = type.cast(Structs.decode(original, shape, counter));
             Origin origin = new Origin(original, Structs.encodePart(struct, scratch));
-            // A buffer can be twice as large as what it holds.
-            tally.add(BOOKKEEPING + 2 * (original.size() + origin.known().size()));
+            // A buffer can be twice as large as its contents.
+            counter.add(OVERHEAD_PER_STRUCT
+                    + 2 * (original.size() + origin.reencoded().size()));
             batch.add(struct);
             byIdentity.put(struct, origin);
-            // Of two with one key, nobody can tell which a copy was made from.
+            // If two structs share a key, wd cannot tell which of them a copy was made from.
             byKey.merge(key.apply(struct), origin, (first, second) -> Origin.AMBIGUOUS);
         }
         return new Batch<>(batch, byIdentity, byKey);
@@ -86,7 +87,7 @@ record Batches<T extends TBase<T, ?>>(
             if (origin == null || origin.equals(Origin.AMBIGUOUS)) {
                 changed.copyTo(out);
             } else {
-                UnknownFields.carryOver(origin.original(), origin.known(), changed, scratch)
+                UnknownFields.preserve(origin.original(), origin.reencoded(), changed, scratch)
                         .copyTo(out);
             }
             written++;
@@ -96,8 +97,8 @@ record Batches<T extends TBase<T, ?>>(
 
     private record Batch<T>(List<T> structs, IdentityHashMap<T, Origin> byIdentity, Map<Object, Origin> byKey) {}
 
-    /** An element as it came, and as Hive's class wrote it before the mapper ran. */
-    private record Origin(Bytes original, Bytes known) {
+    /** An element's original bytes, and the bytes that Hive's class wrote for it before the mapper ran. */
+    private record Origin(Bytes original, Bytes reencoded) {
         static final Origin AMBIGUOUS = new Origin(Bytes.of(new byte[0]), Bytes.of(new byte[0]));
     }
 }

@@ -7,8 +7,11 @@ import java.lang.ref.Cleaner;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What plugins keep between calls. Each may take three quarters of what the others leave, so a cache never takes all. */
-final class Holdings {
+/**
+ * The memory that plugins keep between calls. Each may use three quarters of what the others leave, so no cache takes
+ * all.
+ */
+final class PluginMemory {
     static final Cleaner CLEANER = Cleaner.create();
 
     private final long capacity;
@@ -16,15 +19,15 @@ final class Holdings {
     private long used;
     private long refusals;
 
-    Holdings(long capacity) {
+    PluginMemory(long capacity) {
         this.capacity = capacity;
     }
 
     Reservation open(String plugin) {
-        Share share = new Share(plugin);
-        Reservation reservation = new Holding(share);
-        // One that its plugin drops unclosed would otherwise be lost to the budget, again at every reload.
-        CLEANER.register(reservation, () -> close(share));
+        Usage usage = new Usage(plugin);
+        Reservation reservation = new PluginReservation(usage);
+        // A reservation that its plugin drops without closing would otherwise leak budget, once more at every reload.
+        CLEANER.register(reservation, () -> close(usage));
         return reservation;
     }
 
@@ -36,53 +39,53 @@ final class Holdings {
         return refusals;
     }
 
-    private synchronized boolean resize(Share share, long bytes) {
+    private synchronized boolean resize(Usage usage, long bytes) {
         checkArgument(bytes >= 0, "a size cannot be negative");
-        if (share.closed) {
+        if (usage.closed) {
             return bytes == 0;
         }
-        long growth = bytes - share.bytes;
-        long own = byPlugin.getOrDefault(share.plugin, 0L);
+        long growth = bytes - usage.bytes;
+        long own = byPlugin.getOrDefault(usage.plugin, 0L);
         if (growth > 0 && growth > (capacity - (used - own)) / 4 * 3 - own) {
             refusals++;
             return false;
         }
-        byPlugin.put(share.plugin, own + growth);
+        byPlugin.put(usage.plugin, own + growth);
         used += growth;
-        share.bytes = bytes;
+        usage.bytes = bytes;
         return true;
     }
 
-    private synchronized void close(Share share) {
-        resize(share, 0);
-        share.closed = true;
+    private synchronized void close(Usage usage) {
+        resize(usage, 0);
+        usage.closed = true;
     }
 
-    private static final class Share {
+    private static final class Usage {
         final String plugin;
         long bytes;
         boolean closed;
 
-        Share(String plugin) {
+        Usage(String plugin) {
             this.plugin = plugin;
         }
     }
 
-    private final class Holding implements Reservation {
-        private final Share share;
+    private final class PluginReservation implements Reservation {
+        private final Usage usage;
 
-        Holding(Share share) {
-            this.share = share;
+        PluginReservation(Usage usage) {
+            this.usage = usage;
         }
 
         @Override
         public boolean tryResize(long bytes) {
-            return resize(share, bytes);
+            return resize(usage, bytes);
         }
 
         @Override
         public void close() {
-            Holdings.this.close(share);
+            PluginMemory.this.close(usage);
         }
     }
 }

@@ -4,16 +4,16 @@ import dev.wdproxy.spi.ProxyException;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Runs the garbage collector before a call is refused for memory that it may have dropped, as the JDK does for direct
- * buffers. That stops all calls, so it takes at most a tenth of the time.
+ * Forces a garbage collection before a call is refused for memory that it may already have dropped, as the JDK does for
+ * direct buffers. A collection pauses all calls, so forced ones take at most a tenth of the time.
  */
-final class Collector {
+final class ForcedGc {
     private static final Object LOCK = new Object();
 
     private static long lastStart = System.nanoTime();
     private static long notBefore = lastStart;
 
-    private Collector() {}
+    private ForcedGc() {}
 
     /** Runs a collection, unless the last one was too recent. */
     static void runIfDue() {
@@ -28,12 +28,12 @@ final class Collector {
         }
     }
 
-    /** Returns once a collection has run that began after it was called. */
+    /** Blocks until a collection that began after this call has finished. */
     static void run() throws ProxyException {
-        long asked = System.nanoTime();
+        long requestedAt = System.nanoTime();
         synchronized (LOCK) {
             try {
-                while (lastStart - asked <= 0) {
+                while (lastStart - requestedAt <= 0) {
                     long now = System.nanoTime();
                     if (now - notBefore < 0) {
                         TimeUnit.NANOSECONDS.timedWait(LOCK, notBefore - now);
