@@ -80,7 +80,7 @@ final class Probes {
         ByteCall bytes = (ByteCall) call;
         Client client = clients.get(bytes.exchange().session());
         if (client != null) {
-            Endpoint endpoint = bytes.route().endpoint();
+            Endpoint endpoint = bytes.destination().endpoint();
             client.arrived(new Arrival(
                     call.metastore().orElseThrow().name(),
                     endpoint == null ? Endpoint.MAIN : endpoint.name(),

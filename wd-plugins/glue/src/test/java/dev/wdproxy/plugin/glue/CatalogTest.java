@@ -311,7 +311,7 @@ class CatalogTest extends WithGlue {
             // The runtime answers the session's calls itself, and lifts two reads to their request forms.
             if (operation.kind() == Kind.SESSION
                     || operation.is(Trait.ONEWAY)
-                    || LegacyMethodAdapter.liftOf(operation) != null) {
+                    || LegacyMethodAdapter.requestFormOf(operation) != null) {
                 continue;
             }
             String answer;

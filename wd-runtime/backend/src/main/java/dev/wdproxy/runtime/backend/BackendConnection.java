@@ -130,7 +130,7 @@ final class BackendConnection {
         } finally {
             watch.pause();
             sockets.setReadDeadline(Watchdog.NEVER);
-            stream.rest();
+            stream.releaseBuffer();
             if (!isWaiting()) {
                 waitingSince = Watchdog.NEVER;
             }

@@ -67,7 +67,7 @@ final class Connector {
     long connectDeadline(ByteCall call) {
         long timeout =
                 metastore.pool().connectTimeout().plus(metastore.latency()).toNanos();
-        return Math.min(call.route().deadline(), Watchdog.now() + timeout);
+        return Math.min(call.destination().deadline(), Watchdog.now() + timeout);
     }
 
     /**
@@ -147,9 +147,9 @@ final class Connector {
         int first = servers.preferred();
         long longest = 0;
         int attempts = addresses.size() * metastore.hive().connectRounds();
-        for (int i = 0; i < attempts && Watchdog.now() < call.route().deadline(); i++) {
+        for (int i = 0; i < attempts && Watchdog.now() < call.destination().deadline(); i++) {
             if (i > 0 && i % addresses.size() == 0) {
-                long left = Duration.ofNanos(call.route().deadline() - Watchdog.now())
+                long left = Duration.ofNanos(call.destination().deadline() - Watchdog.now())
                         .toMillis();
                 Thread.sleep(Math.max(
                         0, Math.min(left, metastore.hive().connectRetryDelay().toMillis())));

@@ -101,12 +101,12 @@ record Handshake(BackendConnection connection, long deadline, Scratch scratch) {
      * an unexpected kind of server, which a partition expression can crash.
      */
     private static boolean isSafeToPipeline(ByteCall call, @Nullable Abilities expected) {
-        AssumedServer assumed = call.route().assumed();
+        AssumedServer assumed = call.destination().assumed();
         return call.operation().kind() == Kind.READ
                 && call.operation().is(Trait.RESENDABLE)
                 && call.size() <= Bytes.CHUNK
                 && call.expressionFormats().isEmpty()
-                && (assumed == null || (expected != null && assumed.holdsFor(expected)));
+                && (assumed == null || (expected != null && assumed.matches(expected)));
     }
 
     private void applySettings() throws TException {

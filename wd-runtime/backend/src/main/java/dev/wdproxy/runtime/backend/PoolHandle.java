@@ -33,7 +33,7 @@ final class PoolHandle {
 
     /** Acquires a permit for a call, together with an idle connection if one matches. */
     ConnectionPool.Lease lease(ByteCall call, long now, boolean mayWait) throws ProxyException {
-        long deadline = mayWait ? Math.min(call.route().deadline(), now + waitTimeout) : Watchdog.now();
+        long deadline = mayWait ? Math.min(call.destination().deadline(), now + waitTimeout) : Watchdog.now();
         try {
             return pool.acquire(call.exchange(), servers, now, deadline);
         } catch (TimeoutException e) {

@@ -61,7 +61,7 @@ public final class ProvidedBackend implements Backend {
 
     @Override
     public Reply send(ByteCall call) throws TException {
-        AssumedServer assumed = call.route().assumed();
+        AssumedServer assumed = call.destination().assumed();
         if (assumed != null) {
             assumed.require(metastore, abilities(call));
             // This call exists only to check the assumed abilities, and a provider may be billed for each call.
@@ -85,7 +85,7 @@ public final class ProvidedBackend implements Backend {
         Duration socketTimeout = metastore.hive().socketTimeout();
         // As in Hive, a timeout of 0 means no timeout.
         long timeout = Math.min(
-                call.route().deadline() - Watchdog.now(),
+                call.destination().deadline() - Watchdog.now(),
                 socketTimeout.isZero()
                         ? Watchdog.NEVER / 2
                         : socketTimeout.plus(metastore.latency()).toNanos());

@@ -55,7 +55,7 @@ public record ServerCheck(Function<ByteCall, Backend> backends) implements Inter
     }
 
     private static Abilities assumed(Abilities found, Backend backend, ByteCall call) throws VersionChangedException {
-        AssumedServer assumed = call.route().assumed();
+        AssumedServer assumed = call.destination().assumed();
         if (assumed != null) {
             assumed.require(backend.metastore(), found);
         }

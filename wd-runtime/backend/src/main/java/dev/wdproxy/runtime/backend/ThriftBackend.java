@@ -106,13 +106,13 @@ public final class ThriftBackend implements Backend {
             // A read may have been pipelined with the handshake.
             boolean sent = connection.isWaiting();
             // That read may have reached an unknown server, which can be probed only after the read's reply.
-            boolean serverUnverified = sent && call.route().assumed() != null && connection.server == null;
+            boolean serverUnverified = sent && call.destination().assumed() != null && connection.server == null;
             try {
                 if (!serverUnverified) {
                     requireAssumed(connection, call);
                 }
                 long now = Watchdog.now();
-                long deadline = Math.min(call.route().deadline(), now + socketTimeout);
+                long deadline = Math.min(call.destination().deadline(), now + socketTimeout);
                 if (!sent) {
                     if (deadline <= now) {
                         throw new MetastoreUnavailableException(metastore, "it did not answer in time", null);
@@ -163,7 +163,7 @@ public final class ThriftBackend implements Backend {
     }
 
     private void requireAssumed(BackendConnection connection, ByteCall call) throws TException {
-        AssumedServer assumed = call.route().assumed();
+        AssumedServer assumed = call.destination().assumed();
         if (assumed != null) {
             assumed.require(metastore, abilitiesOf(connection, call));
         }

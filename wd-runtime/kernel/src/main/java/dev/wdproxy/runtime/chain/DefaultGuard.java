@@ -37,7 +37,7 @@ public record DefaultGuard(
         if (call.operation().is(Trait.ONEWAY)) {
             throw new CallRefusedException("a one-way call would act on a connection that other clients share");
         }
-        Destination.Check check = ((ByteCall) call).route().check();
+        Destination.Check check = ((ByteCall) call).destination().check();
         if (check == Destination.Check.WHOLE_CALL && locations != null && locations.concerns(call.operation())) {
             locations.check(call, chain);
         }

@@ -57,7 +57,7 @@ record FanOut(ExecutorService workers) {
             throw new IllegalArgumentException("only a read may outlast its client's call, not " + read.operation());
         }
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
-        Scratch scratch = read.exchange().scratch().another();
+        Scratch scratch = read.exchange().scratch().newScratch();
         try {
             Call copy = copy(read, read.exchange().detached(scratch));
             return workers.submit(() -> {
@@ -78,8 +78,8 @@ record FanOut(ExecutorService workers) {
         read.bytes().copyTo(arguments);
         ByteCall copy = ByteCall.of(read.operation(), arguments.finish(), exchange);
         exchange.begin(copy);
-        Metastore metastore = read.route().metastore();
-        Endpoint endpoint = read.route().endpoint();
+        Metastore metastore = read.destination().metastore();
+        Endpoint endpoint = read.destination().endpoint();
         Call routed = metastore == null ? copy : copy.to(metastore);
         routed = endpoint == null ? routed : routed.via(endpoint);
         return read.isAuthoritative() || !read.servesRead() ? routed.authoritative() : routed;
@@ -87,7 +87,7 @@ record FanOut(ExecutorService workers) {
 
     private static Reply await(Future<Reply> leg, ByteCall call) throws TException {
         try {
-            return leg.get(call.route().deadline() - Watchdog.now(), TimeUnit.NANOSECONDS);
+            return leg.get(call.destination().deadline() - Watchdog.now(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof TException failure) {
                 throw failure;
@@ -107,7 +107,7 @@ record FanOut(ExecutorService workers) {
     /** The leg is still running, so what it writes may yet be applied. */
     private static ProxyException abandoned(ByteCall call, String reason, Exception cause) {
         boolean unknown = !call.operation().is(Trait.RESENDABLE);
-        Metastore metastore = call.route().metastore();
+        Metastore metastore = call.destination().metastore();
         return metastore == null
                 ? new ProxyException(
                         "no answer came in time" + (unknown ? MetastoreUnavailableException.OUTCOME_UNKNOWN : ""),

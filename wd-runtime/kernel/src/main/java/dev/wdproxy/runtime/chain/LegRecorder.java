@@ -18,7 +18,7 @@ record LegRecorder(Optional<Metastore> primary) implements Interceptor {
     /** The call itself, if the router has picked its metastore. */
     ByteCall routed(Call call) throws AttributedRefusal {
         ByteCall bytes = (ByteCall) call;
-        return bytes.route().metastore() != null
+        return bytes.destination().metastore() != null
                 ? bytes
                 : bytes.to(primary.orElseThrow(() -> new AttributedRefusal(
                         new CallRefusedException("the call is for the primary metastore, and none is configured"))));

@@ -144,7 +144,7 @@ final class Node implements Chain {
     @Override
     public HiveVersion version(Call call) throws TException {
         ByteCall routed = (ByteCall) call;
-        AssumedServer assumed = routed.route().assumed();
+        AssumedServer assumed = routed.destination().assumed();
         return assumed != null
                 ? assumed.version()
                 : pipeline.backends.apply(routed).version(routed);

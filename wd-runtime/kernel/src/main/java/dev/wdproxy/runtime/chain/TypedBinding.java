@@ -77,8 +77,8 @@ public final class TypedBinding implements Interceptor {
                 .flatMap(action -> {
                     // A legacy method reaches the chain only in its newer form.
                     List<Operation> missed = Operations.variants(action).stream()
-                            .filter(variant ->
-                                    !overridden.containsKey(variant) && LegacyMethodAdapter.liftOf(variant) == null)
+                            .filter(variant -> !overridden.containsKey(variant)
+                                    && LegacyMethodAdapter.requestFormOf(variant) == null)
                             .toList();
                     return missed.isEmpty()
                             ? Stream.empty()

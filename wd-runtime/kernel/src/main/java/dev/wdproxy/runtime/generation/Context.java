@@ -227,7 +227,7 @@ record Context(
 
     @Override
     public Reservation reservation() {
-        return spill.budget().newHolding(owner.name());
+        return spill.budget().newPluginReservation(owner.name());
     }
 
     @Override

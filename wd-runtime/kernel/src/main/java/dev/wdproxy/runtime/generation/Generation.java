@@ -57,9 +57,9 @@ public final class Generation implements AutoCloseable {
         if ((readsOnly || call.exchange().isCheck()) && call.operation().kind() != Kind.READ && !call.isCheck()) {
             throw new IllegalStateException("a dry run or a check sends only reads, not " + call.operation());
         }
-        return call.route().endpoint() instanceof Backend chosen
+        return call.destination().endpoint() instanceof Backend chosen
                 ? chosen
-                : requireNonNull(registry.mainBackends.get(call.route().metastore()));
+                : requireNonNull(registry.mainBackends.get(call.destination().metastore()));
     }
 
     /** Runs the plugins' start hooks. If that fails, whatever did start is closed. */

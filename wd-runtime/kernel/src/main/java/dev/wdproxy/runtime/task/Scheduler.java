@@ -41,8 +41,8 @@ public final class Scheduler implements AutoCloseable {
 
     /** Starts to enforce the watchdog's deadlines. */
     public void start() {
-        Future<?> unused =
-                timer.scheduleWithFixedDelay(watchdog::patrol, WATCHDOG_MILLIS, WATCHDOG_MILLIS, TimeUnit.MILLISECONDS);
+        Future<?> unused = timer.scheduleWithFixedDelay(
+                watchdog::closeOverdue, WATCHDOG_MILLIS, WATCHDOG_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     public ExecutorService workers() {

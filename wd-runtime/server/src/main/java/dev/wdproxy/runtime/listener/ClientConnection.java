@@ -152,7 +152,7 @@ final class ClientConnection {
             if (!state.compareAndSet(State.BUSY, State.IDLE)) {
                 return false;
             }
-            if (clients.shouldParkIdle() && handshake.hasNothingRead(stream)) {
+            if (clients.shouldParkIdle() && handshake.isBetweenMessages(stream)) {
                 return true;
             }
         }

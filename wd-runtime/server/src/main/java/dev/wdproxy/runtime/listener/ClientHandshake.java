@@ -70,11 +70,11 @@ final class ClientHandshake {
 
     /** Waits on the raw socket, so that the transfer timeout also covers the layers' reading of a call's first bytes. */
     boolean awaitMessage(ThriftStream stream) throws IOException, TException {
-        return hasLayers() ? !hasNothingRead(stream) || raw.awaitByte() : stream.awaitMessage();
+        return hasLayers() ? !isBetweenMessages(stream) || raw.awaitByte() : stream.awaitMessage();
     }
 
-    boolean hasNothingRead(ThriftStream stream) throws IOException {
-        return stream.hasNothingRead() && client.input().available() + raw.available() == 0;
+    boolean isBetweenMessages(ThriftStream stream) throws IOException {
+        return stream.isBetweenMessages() && client.input().available() + raw.available() == 0;
     }
 
     SocketInput socket() {

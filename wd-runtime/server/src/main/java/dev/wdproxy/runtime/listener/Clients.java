@@ -78,7 +78,7 @@ final class Clients {
         if (!awaitAllClosed(timeout)) {
             LOG.warn("Cutting off {} calls that are still in flight", all.size());
             // Fail the calls first: Hive's client resends a write if the connection closes without a reply.
-            shared.watchdog().cutOff();
+            shared.watchdog().closeAllBusy();
             if (!awaitAllClosed(ERROR_REPLY_TIMEOUT)) {
                 all.forEach(ClientConnection::close);
             }

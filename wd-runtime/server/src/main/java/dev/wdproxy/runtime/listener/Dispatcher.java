@@ -30,7 +30,7 @@ public final class Dispatcher {
             ByteReply reply = entrance.run(operation, arguments, exchange);
             Bytes result = reply.operation().equals(operation)
                     ? reply.bytes()
-                    : LegacyMethodAdapter.lowerResult(reply.bytes(), exchange.scratch());
+                    : LegacyMethodAdapter.toLegacyResult(reply.bytes(), exchange.scratch());
             return new Response(TMessageType.REPLY, result);
         } catch (TException | RuntimeException e) {
             return Failures.encode(operation, Failures.of(operation, e, exchange), exchange.scratch());

@@ -42,7 +42,7 @@ public final class Budget {
     }
 
     /** An empty reservation for what a plugin keeps between calls, such as a cache. */
-    public Reservation newHolding(String plugin) {
+    public Reservation newPluginReservation(String plugin) {
         return pluginMemory.open(plugin);
     }
 

@@ -18,7 +18,7 @@ public record AssumedServer(
         HiveVersion version,
         @Nullable Set<Feature> features,
         @Nullable String defaultCatalog) {
-    public boolean holdsFor(Abilities found) {
+    public boolean matches(Abilities found) {
         return version == found.version()
                 && (features == null || features.equals(found.features()))
                 && (defaultCatalog == null || defaultCatalog.equals(found.defaultCatalog()));
@@ -28,7 +28,7 @@ public record AssumedServer(
         if (version != found.version()) {
             throw new VersionChangedException(metastore, version, found.version());
         }
-        if (!holdsFor(found)) {
+        if (!matches(found)) {
             throw new VersionChangedException(metastore, found);
         }
     }

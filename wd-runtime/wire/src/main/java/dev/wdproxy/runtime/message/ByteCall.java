@@ -41,12 +41,12 @@ public final class ByteCall implements Call {
 
     private final Arguments arguments;
     private final Exchange exchange;
-    private final Destination route;
+    private final Destination destination;
 
-    private ByteCall(Arguments arguments, Exchange exchange, Destination route) {
+    private ByteCall(Arguments arguments, Exchange exchange, Destination destination) {
         this.arguments = arguments;
         this.exchange = exchange;
-        this.route = route;
+        this.destination = destination;
     }
 
     /** Checks the arguments and makes their names canonical. */
@@ -58,12 +58,15 @@ public final class ByteCall implements Call {
 
     /** A call as a client sent it. A legacy method is replaced by its newer form. */
     public static ByteCall fromClient(Operation sent, Bytes arguments, Exchange exchange) throws TException {
-        Operation lifted = LegacyMethodAdapter.liftOf(sent);
-        if (lifted == null) {
+        Operation requestForm = LegacyMethodAdapter.requestFormOf(sent);
+        if (requestForm == null) {
             return of(sent, arguments, exchange);
         }
         exchange.liftedFrom(sent);
-        return of(lifted, LegacyMethodAdapter.liftArguments(sent, lifted, arguments, exchange.scratch()), exchange);
+        return of(
+                requestForm,
+                LegacyMethodAdapter.toRequestArguments(sent, requestForm, arguments, exchange.scratch()),
+                exchange);
     }
 
     public static ByteCall of(TBase<?, ?> arguments, Exchange exchange) throws TException {
@@ -86,8 +89,8 @@ public final class ByteCall implements Call {
         return exchange;
     }
 
-    public Destination route() {
-        return route;
+    public Destination destination() {
+        return destination;
     }
 
     /** True if the call has a {@code @catalog#} prefix anywhere, or names a catalog other than the default. */
@@ -110,7 +113,7 @@ public final class ByteCall implements Call {
     }
 
     public ByteCall asCheck(Destination.Check part) {
-        return new ByteCall(arguments, exchange, route.as(part));
+        return new ByteCall(arguments, exchange, destination.as(part));
     }
 
     /** A copy that is really sent. If this call is only being checked, the copy may only read. */
@@ -120,7 +123,7 @@ public final class ByteCall implements Call {
 
     @Override
     public boolean isCheck() {
-        return route.isCheck();
+        return destination.isCheck();
     }
 
     @Override
@@ -172,7 +175,7 @@ public final class ByteCall implements Call {
 
     @Override
     public Optional<Metastore> metastore() {
-        return Optional.ofNullable(route.metastore());
+        return Optional.ofNullable(destination.metastore());
     }
 
     @Override
@@ -250,7 +253,7 @@ public final class ByteCall implements Call {
         // A guard's side read needs a real answer, even if the guarded call is only being checked.
         boolean isSideRead = !operation.equals(operation()) && operation.kind() == Kind.READ;
         // If a plugin turns the checked call into another write, allowing that write says nothing about the original.
-        boolean isOtherWrite = route.check() == Destination.Check.WHOLE_CALL
+        boolean isOtherWrite = destination.check() == Destination.Check.WHOLE_CALL
                 && operation.action() != operation().action();
         return (isSideRead || isOtherWrite ? asSideCall() : this).with(checked);
     }
@@ -284,11 +287,11 @@ public final class ByteCall implements Call {
 
     @Override
     public ByteCall to(Metastore metastore) {
-        if (route.metastore() != null) {
+        if (destination.metastore() != null) {
             throw new IllegalStateException(
-                    "the call is already routed to " + route.metastore().name());
+                    "the call is already routed to " + destination.metastore().name());
         }
-        return new ByteCall(arguments, exchange, route.to(metastore));
+        return new ByteCall(arguments, exchange, destination.to(metastore));
     }
 
     @Override
@@ -298,41 +301,41 @@ public final class ByteCall implements Call {
 
     @Override
     public ByteCall authoritative() {
-        return new ByteCall(arguments, exchange, route.asAuthoritative());
+        return new ByteCall(arguments, exchange, destination.asAuthoritative());
     }
 
     @Override
     public boolean isAuthoritative() {
-        return route.authoritative();
+        return destination.authoritative();
     }
 
     @Override
     public Call assuming(HiveVersion version) {
-        AssumedServer earlier = route.assumed();
+        AssumedServer earlier = destination.assumed();
         return earlier != null && earlier.version() == version
                 ? this
-                : new ByteCall(arguments, exchange, route.assuming(new AssumedServer(version, null, null)));
+                : new ByteCall(arguments, exchange, destination.assuming(new AssumedServer(version, null, null)));
     }
 
     @Override
     public ByteCall assuming(Abilities server) {
         AssumedServer assumed = new AssumedServer(server.version(), server.features(), server.defaultCatalog());
-        return new ByteCall(arguments, exchange, route.assuming(assumed)).with(arguments);
+        return new ByteCall(arguments, exchange, destination.assuming(assumed)).with(arguments);
     }
 
     @Override
     public Call via(Endpoint endpoint) {
-        return new ByteCall(arguments, exchange, route.via(endpoint));
+        return new ByteCall(arguments, exchange, destination.via(endpoint));
     }
 
     @Override
     public ByteCall withTimeout(Duration timeout) {
-        return new ByteCall(arguments, exchange, route.until(Watchdog.now() + timeout.toNanos()));
+        return new ByteCall(arguments, exchange, destination.until(Watchdog.now() + timeout.toNanos()));
     }
 
     @Override
     public boolean hasTimeout() {
-        return route.deadline() != Watchdog.NEVER;
+        return destination.deadline() != Watchdog.NEVER;
     }
 
     @Override
@@ -382,9 +385,9 @@ public final class ByteCall implements Call {
     }
 
     private ByteCall with(Arguments changed) {
-        AssumedServer assumed = route.assumed();
+        AssumedServer assumed = destination.assumed();
         String catalog = assumed == null ? null : assumed.defaultCatalog();
-        return new ByteCall(catalog == null ? changed : changed.inCatalog(catalog, scratch()), exchange, route);
+        return new ByteCall(catalog == null ? changed : changed.inCatalog(catalog, scratch()), exchange, destination);
     }
 
     private Scratch scratch() {

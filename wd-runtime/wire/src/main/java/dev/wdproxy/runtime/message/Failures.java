@@ -28,7 +28,7 @@ public final class Failures {
 
     private Failures() {}
 
-    /** The failure to report for whatever a call has thrown. An {@link OutOfMemoryError} among its causes is rethrown. */
+    /** The failure to report for what a call has thrown. An {@link OutOfMemoryError} among its causes is rethrown. */
     public static TException of(Operation operation, Exception thrown, Exchange exchange) {
         OutOfMemory.rethrowFrom(thrown);
         if (!(thrown instanceof TException failure)) {

@@ -32,11 +32,11 @@ public final class LegacyMethodAdapter {
     private LegacyMethodAdapter() {}
 
     /** The {@code _req} operation that replaces a legacy one; null for any other operation. */
-    public static @Nullable Operation liftOf(Operation legacy) {
+    public static @Nullable Operation requestFormOf(Operation legacy) {
         return REQUEST_FORMS.get(legacy);
     }
 
-    public static Bytes liftArguments(Operation legacy, Operation requestForm, Bytes arguments, Scratch scratch)
+    public static Bytes toRequestArguments(Operation legacy, Operation requestForm, Bytes arguments, Scratch scratch)
             throws TException {
         ArgumentCheck.check(arguments, legacy.arguments());
         Shape request = requestForm.arguments().fields().get(0).type().struct();
@@ -89,7 +89,7 @@ public final class LegacyMethodAdapter {
         }
     }
 
-    public static Bytes lowerResult(Bytes result, Scratch scratch) throws TException {
+    public static Bytes toLegacyResult(Bytes result, Scratch scratch) throws TException {
         Output out = scratch.newBudgetedOutput(result.size());
         Input in = result.open();
         if (in.readByte() == TType.STRUCT && in.readShort() == 0) {

@@ -32,7 +32,7 @@ public final class Scratch implements AutoCloseable {
     }
 
     /** Returns an independent scratch space, for work that outlives this call. */
-    public Scratch another() {
+    public Scratch newScratch() {
         return new Scratch(space);
     }
 

@@ -46,7 +46,7 @@ public final class ThriftStream {
     }
 
     /** True if no byte of the next message has been read from the socket, so that another stream could take over. */
-    public boolean hasNothingRead() {
+    public boolean isBetweenMessages() {
         return input.buffered() == 0 && (frames == null || frames.isBetweenFrames());
     }
 
@@ -73,7 +73,7 @@ public final class ThriftStream {
     }
 
     /** Returns the read buffer to the thread's cache, unless it holds part of the next message. */
-    public void rest() {
+    public void releaseBuffer() {
         input.returnWindow();
     }
 

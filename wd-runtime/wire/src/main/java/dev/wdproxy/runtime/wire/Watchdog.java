@@ -36,12 +36,12 @@ public final class Watchdog {
     }
 
     /** Closes the connections whose deadline has passed. Called several times a second. */
-    public void patrol() {
+    public void closeOverdue() {
         expire(now());
     }
 
     /** Closes every connection that has a deadline: those in the middle of a message or waiting for a reply. */
-    public void cutOff() {
+    public void closeAllBusy() {
         expire(NEVER - 1);
     }
 

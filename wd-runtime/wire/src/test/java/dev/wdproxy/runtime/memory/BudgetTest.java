@@ -176,9 +176,9 @@ class BudgetTest {
 
     @Test
     void noPluginGetsTheWholePluginBudget() {
-        Reservation cache = patient.newHolding("cache");
-        Reservation second = patient.newHolding("cache");
-        Reservation names = patient.newHolding("names");
+        Reservation cache = patient.newPluginReservation("cache");
+        Reservation second = patient.newPluginReservation("cache");
+        Reservation names = patient.newPluginReservation("names");
 
         assertThat(cache.tryResize(18 * MB)).isTrue();
         assertThat(second.tryResize(MB)).isFalse();
@@ -191,13 +191,13 @@ class BudgetTest {
 
     @Test
     void aReservationThatIsNeverClosedIsReleasedOnceCollected() throws Exception {
-        assertThat(patient.newHolding("careless").tryResize(MB)).isTrue();
+        assertThat(patient.newPluginReservation("careless").tryResize(MB)).isTrue();
 
         while (patient.status().keptByPlugins() > 0) {
             ForcedGc.run();
         }
 
-        assertThat(patient.newHolding("careless").tryResize(18 * MB)).isTrue();
+        assertThat(patient.newPluginReservation("careless").tryResize(18 * MB)).isTrue();
     }
 
     @Test

@@ -15,7 +15,7 @@ class WatchdogTest {
         AtomicBoolean closed = new AtomicBoolean();
         watchdog.watch(() -> closed.set(true)).until(0);
 
-        watchdog.patrol();
+        watchdog.closeOverdue();
 
         assertThat(closed).isTrue();
     }

@@ -24,8 +24,8 @@ class FramesTest {
 
     @Test
     void framesCountAgainstTheBudgetAndOnlyOneGoesBeyondIt() throws Exception {
-        Reservation probe = budget.newHolding("kerberos");
-        FrameMemory memory = new FrameMemory(1_000_000, budget.newHolding("kerberos"));
+        Reservation probe = budget.newPluginReservation("kerberos");
+        FrameMemory memory = new FrameMemory(1_000_000, budget.newPluginReservation("kerberos"));
         Runnable counted = memory.reserve(150_000, this);
         assertThat(probe.tryResize(100_000)).isFalse();
 
@@ -45,7 +45,7 @@ class FramesTest {
     void anyBytesComeBackAndGiveUpTheirMemory(boolean wraps) throws IOException {
         Random random = new Random(8);
         Protection protection = new Protection(wraps, 100_000, COPY, COPY);
-        FrameMemory roomForOne = new FrameMemory(100_000, budget.newHolding("kerberos"));
+        FrameMemory roomForOne = new FrameMemory(100_000, budget.newPluginReservation("kerberos"));
         for (int i = 0; i < 20; i++) {
             byte[] message = new byte[random.nextInt(400_000)];
             random.nextBytes(message);
@@ -65,7 +65,7 @@ class FramesTest {
 
     @Test
     void aLargeFrameWaitsUntilAnotherIsDone() throws Exception {
-        FrameMemory memory = new FrameMemory(150_000, budget.newHolding("kerberos"));
+        FrameMemory memory = new FrameMemory(150_000, budget.newPluginReservation("kerberos"));
         Runnable release = memory.reserve(100_000, this);
         Future<Runnable> second = Threads.start(() -> memory.reserve(100_000, this));
         memory.reserve(60_000, this).run();
