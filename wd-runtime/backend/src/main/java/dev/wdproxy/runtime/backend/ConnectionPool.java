@@ -101,7 +101,7 @@ final class ConnectionPool {
         BackendConnection evicted = null;
         lock.lock();
         try {
-            lease = new Lease(limiter.acquire(user, deadline, exchange::isUnwanted));
+            lease = new Lease(limiter.acquire(user, deadline, exchange::isCancelled));
             lease.connection = idle.take(identity, servers, now);
             if (lease.connection == null) {
                 if (open >= limiter.capacity() && idle.size() > 0) {

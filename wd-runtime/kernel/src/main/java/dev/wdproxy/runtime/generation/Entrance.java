@@ -83,12 +83,12 @@ public final class Entrance {
     /** See {@link PluginContext#client}. */
     public Iface pluginClient(String plugin, Caller caller) {
         Session session = new Session(caller, FrontDoor.ofPlugin(plugin));
-        Account results = spill.budget().newLastingAccount();
+        Account results = spill.budget().newLongLivedAccount();
         return IfaceAdapter.of((operation, arguments) -> {
             Exchange exchange = new Exchange(session, new Scratch(spill));
             return enter(operation, arguments, exchange, bytes -> {
                 ByteReply reply = run(operation, bytes, exchange);
-                results.belongsTo(exchange.caller().user().orElse(""));
+                results.setUser(exchange.caller().user().orElse(""));
                 return reply.finalValue(results);
             });
         });

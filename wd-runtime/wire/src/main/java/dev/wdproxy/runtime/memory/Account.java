@@ -45,7 +45,7 @@ public final class Account implements AutoCloseable {
     }
 
     /** Sets the user whose share this account draws on. Ignored once the account has asked the allocator for memory. */
-    public synchronized void belongsTo(String name) {
+    public synchronized void setUser(String name) {
         if (!hasAskedAllocator) {
             user = name;
         }

@@ -37,7 +37,7 @@ public final class Budget {
     /**
      * An account for the results that one client returns to a plugin. Never closed: each counts until it is collected.
      */
-    public Account newLastingAccount() {
+    public Account newLongLivedAccount() {
         return new Account(allocator, true);
     }
 

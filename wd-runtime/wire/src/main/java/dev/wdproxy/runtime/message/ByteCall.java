@@ -51,7 +51,7 @@ public final class ByteCall implements Call {
 
     /** Checks the arguments and makes their names canonical. */
     public static ByteCall of(Operation operation, Bytes arguments, Exchange exchange) throws TException {
-        exchange.scratch().memory().belongsTo(exchange.caller().user().orElse(""));
+        exchange.scratch().memory().setUser(exchange.caller().user().orElse(""));
         return new ByteCall(
                 Arguments.checked(operation, arguments, exchange.scratch()), exchange, Destination.UNDECIDED);
     }
@@ -62,7 +62,7 @@ public final class ByteCall implements Call {
         if (requestForm == null) {
             return of(sent, arguments, exchange);
         }
-        exchange.liftedFrom(sent);
+        exchange.noteLegacyOperation(sent);
         return of(
                 requestForm,
                 LegacyMethodAdapter.toRequestArguments(sent, requestForm, arguments, exchange.scratch()),

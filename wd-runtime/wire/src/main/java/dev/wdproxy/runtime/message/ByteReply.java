@@ -67,14 +67,14 @@ public final class ByteReply implements Reply {
         return value(scratch.memory());
     }
 
-    /** Frees the call's memory, and decodes the result for a caller who keeps it afterwards, on a lasting account. */
-    public @Nullable Object finalValue(Account lasting) throws TException {
-        // First, or decoding could wait for memory that this call itself holds.
+    /** Frees the call's memory, and decodes the result for a caller who keeps it, on a long-lived account. */
+    public @Nullable Object finalValue(Account longLived) throws TException {
+        // Close first, or decoding could wait for memory that this call itself holds.
         scratch.memory().close();
         try {
-            return value(lasting);
+            return value(longLived);
         } finally {
-            lasting.trim();
+            longLived.trim();
         }
     }
 

@@ -28,7 +28,7 @@ public final class Exchange {
     private volatile boolean servesRead;
     private volatile boolean hasWritten;
     private volatile ClientGeneration clientGeneration = ClientGeneration.UNKNOWN;
-    private @Nullable Operation liftedFrom;
+    private @Nullable Operation legacyOperation;
 
     /** For a caller within the process, which cannot disconnect. */
     public Exchange(Session session, Scratch scratch) {
@@ -105,13 +105,13 @@ public final class Exchange {
     }
 
     /** True if the client has disconnected and no write was sent. After a write, the calls that finish or undo it go on. */
-    public boolean isUnwanted() {
+    public boolean isCancelled() {
         return !hasWritten && clientHasGone.getAsBoolean();
     }
 
     /** Notes the legacy method that the client called, if the chain will see its newer form. */
-    void liftedFrom(Operation sent) {
-        liftedFrom = sent;
+    void noteLegacyOperation(Operation sent) {
+        legacyOperation = sent;
     }
 
     /** Resolves the caller's name under the current rules, before any interceptor sees it. */
@@ -122,8 +122,8 @@ public final class Exchange {
     /** Notes the client's own call, as it enters the chain. */
     public void begin(ByteCall call) throws TException {
         servesRead = call.operation().kind() == Kind.READ;
-        clientGeneration =
-                session.learn(ClientGenerationDetector.in(call, liftedFrom == null ? call.operation() : liftedFrom));
+        clientGeneration = session.learn(
+                ClientGenerationDetector.in(call, legacyOperation == null ? call.operation() : legacyOperation));
     }
 
     ClientGeneration clientGeneration() {

@@ -34,7 +34,7 @@ class BudgetTest {
 
     private static Account call(Budget budget, String user, long bytes) throws ProxyException {
         Account account = budget.newAccount();
-        account.belongsTo(user);
+        account.setUser(user);
         account.acquire(bytes);
         return account;
     }
