@@ -25,7 +25,8 @@ final class ActivityCheck {
                         .or(() -> rig.recorder.dialled()
                                 ? Optional.of("opens the metastore's connections")
                                 : Optional.empty());
-        if (act.isEmpty() && rig.recorder.serves() && !rig.recorder.intercepts()) {
+        boolean serves = rig.recorder.serves() || !contract.plugin().commands().isEmpty();
+        if (act.isEmpty() && serves && !rig.recorder.intercepts()) {
             return;
         }
         if (!contract.onlyObserves() && act.isEmpty()) {

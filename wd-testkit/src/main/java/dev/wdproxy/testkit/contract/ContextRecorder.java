@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Wraps a plugin's context, to record what the plugin does that no call or reply shows. */
 final class ContextRecorder {
     /** The methods of the context with which a plugin does work that is not intercepting calls. */
-    private static final Set<String> SERVING = Set.of("service", "httpPort", "serve", "addAuthenticator", "addCommand");
+    private static final Set<String> SERVING = Set.of("service", "httpPort", "serve", "addAuthenticator");
 
     private final List<String> closeFailures = new CopyOnWriteArrayList<>();
     /** Never read. It keeps the plugin's objects alive, so that no garbage collection ends a leaked thread by chance. */
@@ -37,7 +37,7 @@ final class ContextRecorder {
         return intercepts;
     }
 
-    /** True if it has registered a service, an HTTP handler, an authenticator or a command. */
+    /** True if it has registered a service, an HTTP handler or an authenticator. */
     boolean serves() {
         return serves;
     }
