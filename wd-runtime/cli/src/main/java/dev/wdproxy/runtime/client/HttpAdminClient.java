@@ -5,6 +5,7 @@ import static dev.wdproxy.spi.command.CommandException.CONFIGURATION;
 import static dev.wdproxy.spi.command.CommandException.FAILURE;
 import static dev.wdproxy.spi.command.CommandException.UNREACHABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -96,7 +97,8 @@ public final class HttpAdminClient implements AdminClient {
         } catch (UncheckedIOException e) {
             throw new CommandException(
                     CONFIGURATION,
-                    "wd's certificate is unknown: " + e.getCause().getMessage());
+                    "wd's certificate is unknown: "
+                            + requireNonNull(e.getCause()).getMessage());
         }
     }
 
@@ -142,7 +144,8 @@ public final class HttpAdminClient implements AdminClient {
         }
         return new CommandException(
                 UNREACHABLE,
-                "wd at " + base + " gave no answer, and may have acted on the request: " + describe(failure));
+                "wd at " + base + " gave no answer, and may have acted on the request: " + describe(failure)
+                        + (base.startsWith("http:") ? ". If that port has TLS, use https" : ""));
     }
 
     private CommandException refusal(int status, String message) {
