@@ -36,8 +36,9 @@ public interface Service {
     default void reloaded() throws Exception {}
 
     /**
-     * Stops taking new work, and waits for the work in progress. It is called when wd stops, while the chain and the HTTP
-     * ports still work. It is not called when a reload removes the service. If it throws, the exception is logged.
+     * Stops taking new work, and waits for the work in progress. It is called when wd stops, while the chain and the
+     * probes still work; HTTP handlers finish their requests meanwhile, and get no new ones.
+     * It is not called when a reload removes the service. If it throws, the exception is logged.
      *
      * @param timeout after this time, wd interrupts the thread and calls {@link #close}
      */

@@ -69,6 +69,12 @@ record PluginRole(Kind kind, String reason) {
         if (hasLayer) {
             return new PluginRole(Kind.NEEDED, "it adds a layer to connections");
         }
+        if (chain.generation().services().containsKey(plugin)) {
+            return new PluginRole(Kind.NEEDED, "it runs a service");
+        }
+        if (chain.generation().publishes(plugin)) {
+            return new PluginRole(Kind.NEEDED, "it publishes something for other plugins");
+        }
         if (stages.stream().anyMatch(stage -> stage != Stage.OBSERVE)) {
             return new PluginRole(Kind.NEEDED, "it routes or changes calls, with no key set");
         }

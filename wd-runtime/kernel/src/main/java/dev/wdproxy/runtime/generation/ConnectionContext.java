@@ -17,14 +17,24 @@ import dev.wdproxy.spi.connect.Level;
 import dev.wdproxy.spi.connect.MetastoreLayer;
 import dev.wdproxy.spi.connect.MetastoreUris;
 import dev.wdproxy.spi.connect.Provider;
+import dev.wdproxy.spi.http.Access;
+import dev.wdproxy.spi.http.Authentication;
+import dev.wdproxy.spi.http.Authenticator;
+import dev.wdproxy.spi.http.HttpPort;
+import dev.wdproxy.spi.http.PortTls;
+import dev.wdproxy.spi.http.Route;
+import dev.wdproxy.spi.http.WebPort;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLEngine;
 
-/** The part of {@link Context} that concerns connections: dialers, transport layers and endpoints. */
+/** The part of {@link Context} that concerns connections: to metastores, and on wd's own ports. */
 interface ConnectionContext extends PluginContext {
     Link.Owner owner();
 
@@ -122,5 +132,66 @@ interface ConnectionContext extends PluginContext {
     @Override
     default Optional<Endpoint> providedEndpoint(Metastore metastore, String name) {
         return registering().takeProvided(metastore, name).map(Endpoint.class::cast);
+    }
+
+    @Override
+    default void serve(String path, Route.Access access, Route route) {
+        RegisteredRoute other = registering().routes.put(path, new RegisteredRoute(owner(), access, route));
+        if (other != null) {
+            registry()
+                    .configuration
+                    .problems()
+                    .add("plugins '" + other.owner().name() + "' and '" + owner().name() + "' both serve " + path);
+        }
+    }
+
+    @Override
+    default HttpPort httpPort() {
+        return handlersOn(HttpHandlers.MAIN_PORT);
+    }
+
+    @Override
+    default HttpPort httpPort(String key, int number) {
+        registering().http.addPort(key, number, registry().configuration);
+        registry().portTls.ask(key);
+        return handlersOn(key);
+    }
+
+    private HttpPort handlersOn(String port) {
+        return (prefix, access, handler) -> {
+            registering().http.entries.add(new HttpHandlers.Entry(owner(), port, prefix, access, handler));
+            if (access == Access.USER) {
+                registry().authenticators.neededBy(owner().name());
+            }
+        };
+    }
+
+    @Override
+    default void secure(WebPort port, Supplier<SSLEngine> engines) {
+        if (registering().https.put(port, new Registry.Owned<>(owner(), engines)) != null) {
+            settings().reject(port.key() + ".port", "two plugins would give it TLS; '" + owner().name() + "' is one");
+        }
+    }
+
+    @Override
+    default void provideTls(Function<String, Optional<Supplier<SSLEngine>>> engines) {
+        checkState(registering().portTls.provider == null, "another plugin already gives TLS to plugins' ports");
+        registry().portTls.provider = new Registry.Owned<>(owner(), engines);
+    }
+
+    @Override
+    default PortTls tls(String key) {
+        return registering().portTls.following(key, registry().generations);
+    }
+
+    @Override
+    default void addAuthenticator(Authenticator authenticator) {
+        registering().authenticators.add(owner(), authenticator);
+    }
+
+    @Override
+    default Authentication authentication() {
+        registering().authenticators.neededBy(owner().name());
+        return new CurrentAuthentication(registry().generations);
     }
 }

@@ -27,13 +27,6 @@ import dev.wdproxy.spi.config.HiveSettings;
 import dev.wdproxy.spi.config.Settings;
 import dev.wdproxy.spi.explain.Explainer;
 import dev.wdproxy.spi.explain.Surveyor;
-import dev.wdproxy.spi.http.Access;
-import dev.wdproxy.spi.http.Authentication;
-import dev.wdproxy.spi.http.Authenticator;
-import dev.wdproxy.spi.http.HttpPort;
-import dev.wdproxy.spi.http.PortTls;
-import dev.wdproxy.spi.http.Route;
-import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.spi.metrics.Counter;
 import dev.wdproxy.spi.metrics.Gauge;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
@@ -55,7 +48,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLEngine;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
@@ -233,66 +225,6 @@ record Context(
     @Override
     public RuntimeStatus status() {
         return new GenerationStatus(registry, spill, process, scheduler.workers());
-    }
-
-    @Override
-    public void serve(String path, Route.Access access, Route route) {
-        RegisteredRoute other = registering().routes.put(path, new RegisteredRoute(owner, access, route));
-        if (other != null) {
-            registry.configuration
-                    .problems()
-                    .add("plugins '" + other.owner().name() + "' and '" + owner.name() + "' both serve " + path);
-        }
-    }
-
-    @Override
-    public HttpPort httpPort() {
-        return handlersOn(HttpHandlers.MAIN_PORT);
-    }
-
-    @Override
-    public HttpPort httpPort(String key, int number) {
-        registering().http.addPort(key, number, registry.configuration);
-        registry.portTls.ask(key);
-        return handlersOn(key);
-    }
-
-    private HttpPort handlersOn(String port) {
-        return (prefix, access, handler) -> {
-            registering().http.entries.add(new HttpHandlers.Entry(owner, port, prefix, access, handler));
-            if (access == Access.USER) {
-                registry.authenticators.neededBy(owner.name());
-            }
-        };
-    }
-
-    @Override
-    public void secure(WebPort port, Supplier<SSLEngine> engines) {
-        if (registering().https.put(port, new Registry.Owned<>(owner, engines)) != null) {
-            settings().reject(port.key() + ".port", "two plugins would give it TLS; '" + owner.name() + "' is one");
-        }
-    }
-
-    @Override
-    public void provideTls(Function<String, Optional<Supplier<SSLEngine>>> engines) {
-        checkState(registering().portTls.provider == null, "another plugin already gives TLS to plugins' ports");
-        registry.portTls.provider = new Registry.Owned<>(owner, engines);
-    }
-
-    @Override
-    public PortTls tls(String key) {
-        return registering().portTls.following(key, registry.generations);
-    }
-
-    @Override
-    public void addAuthenticator(Authenticator authenticator) {
-        registering().authenticators.add(owner, authenticator);
-    }
-
-    @Override
-    public Authentication authentication() {
-        registering().authenticators.neededBy(owner.name());
-        return new CurrentAuthentication(registry.generations);
     }
 
     @Override

@@ -144,6 +144,10 @@ public final class Generation implements AutoCloseable {
         return Set.copyOf(registry.writePolicies);
     }
 
+    public boolean publishes(String plugin) {
+        return registry.publications.publishers.contains(plugin);
+    }
+
     /** Whether a plugin has registered a user check, which shows that access depends on the user. */
     public boolean checksUsers() {
         return registry.publications.has(Publications.USER_CHECKS);

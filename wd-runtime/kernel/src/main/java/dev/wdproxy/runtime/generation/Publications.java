@@ -9,8 +9,10 @@ import dev.wdproxy.spi.Plugin;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -18,10 +20,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class Publications {
     static final String USER_CHECKS = "wd.user-checks";
 
+    final Set<String> publishers = new HashSet<>();
     private final Map<String, Topic> topics = new ConcurrentHashMap<>();
 
     void publish(Link.Owner owner, String name, Class<?> type, Object value) {
         List<Object> values = values(owner, name, type);
+        publishers.add(owner.name());
         checkArgument(type.isInstance(value), "what is published as '%s' is not a %s", name, type.getName());
         if (type.isInterface() && !type.isSealed()) {
             values.add(withLoader(owner.loader(), type, value));

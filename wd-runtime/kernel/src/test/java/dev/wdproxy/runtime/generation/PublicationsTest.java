@@ -70,6 +70,21 @@ class PublicationsTest {
     }
 
     @Test
+    void aUserCheckCombinesThoseOfLaterPluginsToo() throws Exception {
+        List<UserCheck> combined = new ArrayList<>();
+        List<String> asked = new ArrayList<>();
+        wd.plugins(
+                        Plugins.named("a", context -> combined.add(context.userCheck())),
+                        Plugins.named("b", context -> context.addUserCheck(user -> asked.add("b " + user))),
+                        Plugins.named("c", context -> context.addUserCheck(user -> asked.add("c " + user))))
+                .start();
+
+        combined.get(0).requireAccess("ann");
+
+        assertThat(asked).containsExactly("b ann", "c ann");
+    }
+
+    @Test
     void whatCannotWorkStopsTheStartWithItsCause() {
         assertRefused(
                 context -> context.publish("x", Own.class, new Own()), "'x' cannot pass a " + Own.class.getName());

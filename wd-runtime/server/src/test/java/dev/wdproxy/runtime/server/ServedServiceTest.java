@@ -7,6 +7,7 @@ import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.http.Access;
+import dev.wdproxy.spi.http.Route;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.spi.service.Service;
 import dev.wdproxy.spi.service.ServiceContext;
@@ -49,6 +50,7 @@ class ServedServiceTest {
                         "/queue",
                         Access.PUBLIC,
                         (request, response) -> response.text(service.get().orElseThrow().queue));
+        context.serve("/figures", Route.Access.PUBLIC, request -> Route.Response.ok("text/plain", "1"));
         worker = service;
         status = context.status();
     });
@@ -61,6 +63,7 @@ class ServedServiceTest {
     @Test
     void readinessWaitsForItAndItDrainsBesideTheThriftPortWhileTheChainAndTheProbesWork() throws Exception {
         wd.plugins(plugin);
+        assertThat(wd.http("/queue").body()).isEqualTo("etl");
         assertThat(wd.http("/actuator/health/readiness").statusCode()).isEqualTo(503);
         assertThat(wd.http("/actuator/health/liveness").statusCode()).isEqualTo(200);
         Worker running = worker.get().orElseThrow();
@@ -84,6 +87,9 @@ class ServedServiceTest {
             assertThat(thriftCall.get()).isEmpty();
             assertThat(statusOf(base + "/actuator/health/liveness")).isEqualTo(200);
             assertThat(statusOf(base + "/actuator/health/readiness")).isEqualTo(503);
+            // Handlers drain too, and take no new requests. Routes, such as that of the metrics, still answer.
+            Threads.await(() -> statusOf(base + "/queue") == 503);
+            assertThat(statusOf(base + "/figures")).isEqualTo(200);
             assertThat(running.context.plugin().client(Caller.INTERNAL).get_all_databases())
                     .containsExactly("default");
             assertThat(running.closed).isFalse();
