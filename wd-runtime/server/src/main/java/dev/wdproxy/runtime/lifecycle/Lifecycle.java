@@ -8,8 +8,10 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
@@ -26,6 +28,7 @@ public final class Lifecycle implements AutoCloseable {
     private final Readiness readiness;
     private final Duration timeout;
     private final NavigableMap<Step, Part> started = new ConcurrentSkipListMap<>();
+    private final Set<Step> finishedStarting = ConcurrentHashMap.newKeySet();
     private final StartLock starting = new StartLock();
     private volatile boolean stopping;
 
@@ -44,11 +47,15 @@ public final class Lifecycle implements AutoCloseable {
      * Starts the parts that have not started yet, up to and including this step. If one fails, this stops them all and
      * throws that part's exception.
      *
-     * @throws CancellationException if the server was told to stop before or during the start
+     * @throws CancellationException if a part was yet to start when the server was told to stop
      */
     public void startThrough(Step last) {
+        Map<Step, Part> wanted = parts.headMap(last, true);
+        if (finishedStarting.containsAll(wanted.keySet())) {
+            return;
+        }
         try {
-            parts.headMap(last, true).forEach(this::start);
+            wanted.forEach(this::start);
         } catch (RuntimeException | Error e) {
             boolean cancelled = stopping;
             close();
@@ -66,6 +73,7 @@ public final class Lifecycle implements AutoCloseable {
             if (!stopping && started.putIfAbsent(step, part) == null) {
                 part.start();
                 readiness.add(part);
+                finishedStarting.add(step);
             }
             if (stopping) {
                 throw cancelled();

@@ -73,9 +73,18 @@ class LifecycleTest {
         lifecycle.startThrough(LAST);
         lifecycle.close();
         lifecycle.close();
+        lifecycle.startThrough(LAST);
+
+        assertRan(ALL);
+    }
+
+    @Test
+    void nothingStartsAfterAStop() {
+        Lifecycle lifecycle = lifecycle();
+        lifecycle.close();
 
         assertThatThrownBy(() -> lifecycle.startThrough(LAST)).isInstanceOf(CancellationException.class);
-        assertRan(ALL);
+        assertThat(events).isEmpty();
     }
 
     @ParameterizedTest
