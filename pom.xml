@@ -31,6 +31,7 @@
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.wdproxy</errorprone>
     <licences.folder>${maven.multiModuleProjectDirectory}/wd-distribution/src/licences</licences.folder>
     <licences.template>list.ftl</licences.template>
+    <skipped.tags>full</skipped.tags>
   </properties>
 
   <dependencyManagement>
@@ -282,6 +283,7 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+            <excludedGroups>${skipped.tags}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
@@ -457,6 +459,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Adds the tests that are tagged "full". Trino's need a JDK 25 in JAVA25_HOME. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <skipped.tags/>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -18,10 +18,6 @@
     <module>benchmarks</module>
   </modules>
 
-  <properties>
-    <skipped.tags>full</skipped.tags>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
@@ -645,13 +641,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <!-- Adds the end-to-end tests that are tagged "full". Trino's need a JDK 25 in JAVA25_HOME. -->
-    <profile>
-      <id>full</id>
-      <properties>
-        <skipped.tags/>
-      </properties>
     </profile>
   </profiles>
 </project>

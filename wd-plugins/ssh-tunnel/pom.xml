@@ -47,10 +47,5 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.wdproxy</groupId>
-      <artifactId>wd-cli</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -12,10 +12,6 @@
   <artifactId>wd-server</artifactId>
   <description>The Thrift port, HTTP, the admin API, logging and the watch on the files</description>
 
-  <properties>
-    <excludedGroups>full</excludedGroups>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>
@@ -44,14 +40,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <!-- Adds the tests that are tagged "full". -->
-    <profile>
-      <id>full</id>
-      <properties>
-        <excludedGroups/>
-      </properties>
-    </profile>
-  </profiles>
 </project>

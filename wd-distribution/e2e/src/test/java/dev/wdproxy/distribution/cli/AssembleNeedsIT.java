@@ -2,12 +2,17 @@ package dev.wdproxy.distribution.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
 import dev.wdproxy.distribution.harness.Installation;
+import dev.wdproxy.runtime.cli.Main;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,17 +20,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which of all the packaged plugins {@code wd assemble} picks. The files that the keys name need not exist. */
 class AssembleNeedsIT {
-    private static Path home;
-
     @BeforeAll
     static void unpack(@TempDir Path folder) throws Exception {
-        home = Installation.unpack(folder).home();
+        Path home = Installation.unpack(folder).home();
+        System.setProperty("wd.home", home.toString());
         // The runtime is the test's own, and packing its libraries would take most of the time.
         try (Stream<Path> libraries = Files.list(home.resolve("lib"))) {
             for (Path library : libraries.toList()) {
                 Files.delete(library);
             }
         }
+    }
+
+    @AfterAll
+    static void forgetTheHome() {
+        System.clearProperty("wd.home");
     }
 
     @ParameterizedTest(name = "{0}")
@@ -41,21 +50,30 @@ class AssembleNeedsIT {
             """)
     void picksAPluginOnlyIfTheFilesTurnItOn(String plugins, String server, String entry, @TempDir Path folder)
             throws Exception {
-        Shell shell = new Shell(home, folder);
-        Shell.write(folder.resolve("server.yml"), server == null ? "" : server);
-        Shell.write(
-                shell.federation(),
+        Path serverFile = Files.writeString(folder.resolve("server.yml"), server == null ? "" : server);
+        Path federationFile = Files.writeString(
+                folder.resolve("federation.yml"),
                 "primary-meta-store: {name: a, remote-meta-store-uris: 'thrift://127.0.0.1:1', %s}"
                         .formatted(entry == null ? "" : entry));
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
 
-        Shell.Outcome outcome = shell.onFiles("assemble", "--json", "--output=" + folder.resolve("wd.tgz"));
+        int status = Main.run(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                "assemble",
+                "--json",
+                "--output=" + folder.resolve("wd.tgz"),
+                "--server-config=" + serverFile,
+                "--federation-config=" + federationFile);
 
-        assertThat(outcome.status()).as("%s", outcome).isZero();
+        assertThat(status).as("%s%s", out, err).isZero();
         List<String> expected = Splitter.on(' ')
                 .splitToStream("access-control database-resolver hive-compat " + plugins)
                 .filter(name -> !name.equals("none"))
                 .toList();
-        assertThat(CommandTest.texts(outcome.json().get("plugins"), "name"))
+        assertThat(new ObjectMapper().readTree(out.toString()).get("plugins"))
+                .map(plugin -> plugin.get("name").asText())
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
 }

@@ -34,7 +34,9 @@ class ForbiddenStateIT {
     void isNotTakenForAnEmptyOne(String name, @TempDir Path folder) throws Exception {
         WdConfig config = WdConfig.write(
                 folder, "", "primary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}");
-        Shell.write(folder.resolve("state/state.json"), "{\"format\": 1, \"namespaces\": {}}");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("state")).resolve("state.json"),
+                "{\"format\": 1, \"namespaces\": {}}");
         ProcessBuilder command = installation.wd("explain", config);
         command.command().add("default");
         Path forbidden = folder.resolve(name);

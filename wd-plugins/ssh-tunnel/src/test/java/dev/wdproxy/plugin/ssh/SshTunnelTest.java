@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.wdproxy.runtime.DryRun;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
-import dev.wdproxy.runtime.diagnosis.Connections;
+import dev.wdproxy.runtime.generation.IdleChain;
+import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.Target;
 import dev.wdproxy.spi.metrics.RuntimeStatus;
 import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.ProxyExtension;
@@ -29,6 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_all_databases_args;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -148,10 +151,16 @@ class SshTunnelTest {
                 """.formatted(b.uri(), bastion.hop(), ed25519, knownHosts)));
 
         try (DryRun run = new DryRun(files, List.of(new SshTunnel()), proxy.home())) {
-            Connections report = Connections.of(run.chain());
+            IdleChain chain = run.chain();
+            IdleChain.Server server = chain.servers().get(0);
+            List<Target> listed = chain.call(
+                    Caller.INTERNAL,
+                    server.metastore(),
+                    new get_all_databases_args(),
+                    call -> server.backend().send(call).targets());
 
-            assertThat(report.complete()).as("%s", report).isTrue();
-            assertThat(report.servers()).singleElement().matches(Connections.Probe::tunnelled);
+            assertThat(listed).extracting(Target::database).contains("sales");
+            assertThat(chain.generation().isTunnelled(server.metastore())).isTrue();
         }
 
         assertThat(bastion.forwardedPorts).isNotEmpty().containsOnly(b.port());

@@ -1,11 +1,11 @@
-package dev.wdproxy.distribution.cli;
+package dev.wdproxy.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.wdproxy.distribution.cli.Shell.Outcome;
 import dev.wdproxy.runtime.Proxy;
+import dev.wdproxy.runtime.cli.Shell.Outcome;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.runtime.loader.PluginLoader;

@@ -1,4 +1,4 @@
-package dev.wdproxy.distribution.cli;
+package dev.wdproxy.runtime.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;

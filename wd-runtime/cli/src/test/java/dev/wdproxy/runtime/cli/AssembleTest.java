@@ -1,4 +1,4 @@
-package dev.wdproxy.distribution.cli;
+package dev.wdproxy.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
-import dev.wdproxy.distribution.cli.Shell.Outcome;
+import dev.wdproxy.runtime.cli.Shell.Outcome;
 import dev.wdproxy.runtime.state.StateFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,7 +82,7 @@ class AssembleTest extends CommandTest {
                         "plugins/access-control/support.jar");
         assertThat(files.get("bin/wd").mode()).isEqualTo(0755);
         assertThat(files.get("lib/runtime.jar").mode()).isEqualTo(0644);
-        assertThat(Path.of("../src/archive/conf/log4j2.xml"))
+        assertThat(Path.of("../../wd-distribution/src/archive/conf/log4j2.xml"))
                 .as("wd-runtime has a copy of it")
                 .hasBinaryContent(files.get("conf/log4j2.xml").content().read());
         assertThat(manifest().get("files"))

@@ -1,9 +1,9 @@
-package dev.wdproxy.distribution.cli;
+package dev.wdproxy.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.wdproxy.distribution.cli.Shell.Outcome;
+import dev.wdproxy.runtime.cli.Shell.Outcome;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operations;

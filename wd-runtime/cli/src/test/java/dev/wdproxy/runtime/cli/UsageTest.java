@@ -1,8 +1,8 @@
-package dev.wdproxy.distribution.cli;
+package dev.wdproxy.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wdproxy.distribution.cli.Shell.Outcome;
+import dev.wdproxy.runtime.cli.Shell.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,10 @@
-package dev.wdproxy.distribution.cli;
+package dev.wdproxy.runtime.cli;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.wdproxy.runtime.cli.Main;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.support.name.MarkedName;
 import java.io.File;
