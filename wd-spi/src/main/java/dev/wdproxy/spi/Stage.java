@@ -12,9 +12,9 @@ public enum Stage {
     /** For refusing calls by caller. Do not refuse by database or table name here: an alias would bypass the check. */
     ADMIT,
     /**
-     * For picking metastores, renaming databases, fanning a call out and merging the replies. The router is the last
-     * plugin of this stage, so the others see the client's names. If a plugin declares that it {@link Plugin#runsAfter
-     * runs after} the router, directly or through other plugins, its interceptors of this stage run in {@link #ROUTED}.
+     * For the router, which picks metastores, renames databases, fans a call out and merges the replies. Another
+     * plugin's interceptor of this stage runs in {@link #ROUTED} if that plugin comes after the router, by name or by
+     * {@link Plugin#runsAfter}. To be sure of the names that you see, use {@link #ADMIT} or {@link #ROUTED} instead.
      */
     ROUTE,
     /** For changing a call once its {@link Call#metastore metastore} is known, before the guards judge it. */

@@ -19,7 +19,7 @@ public final class ViewRewriter implements Plugin {
 
             @Default("system,jmx,tpch,tpcds") Set<String> viewExternalCatalogs) {}
 
-    /** Keeps the ROUTE interceptors of plugins that run after this one behind the router, and so behind this one. */
+    /** A plugin that runs after this one is then behind the router too, even in the stage ROUTE. */
     @Override
     public Set<String> runsAfter() {
         return Set.of("database-resolver");

@@ -16,10 +16,6 @@ public record Link(Stage stage, @Nullable Owner owner, Predicate<Operation> oper
         return new Link(stage, null, operations, interceptor);
     }
 
-    public boolean isOf(String plugin, Stage at) {
-        return stage == at && owner != null && owner.name().equals(plugin);
-    }
-
     /** A plugin, and its class loader, which is the thread's context class loader while its code runs. */
     public record Owner(String name, ClassLoader loader) {}
 }

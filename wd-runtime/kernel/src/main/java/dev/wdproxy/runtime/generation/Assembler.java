@@ -21,7 +21,6 @@ import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.http.WebPort;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,19 +37,7 @@ record Assembler(
         checkManagementTls(admin);
         registry.http.checkOverlaps(registry.routes, admin, registry.configuration);
         PortClashes.check(registry.http.ports(), settings, admin, registry.configuration.root());
-        if (registry.router != null) {
-            orderAroundRouter(registry.router, plugins);
-        }
         buildPipeline(settings, tokens);
-    }
-
-    /** The router comes last in ROUTE, whatever its name. Links that declare that they follow it move to ROUTED. */
-    private void orderAroundRouter(String router, List<Plugin> plugins) {
-        Set<String> followers = PluginOrder.following(router, plugins);
-        registry.links.replaceAll(link -> followers.stream().anyMatch(name -> link.isOf(name, Stage.ROUTE))
-                ? new Link(Stage.ROUTED, link.owner(), link.operations(), link.interceptor())
-                : link);
-        registry.links.sort(Comparator.comparing(link -> link.isOf(router, Stage.ROUTE)));
     }
 
     private void configurePlugins(List<Plugin> installed, ServerSettings settings) {

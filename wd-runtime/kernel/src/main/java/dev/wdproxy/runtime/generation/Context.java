@@ -86,7 +86,10 @@ record Context(
 
     @Override
     public void intercept(Stage stage, Predicate<Operation> operations, Interceptor interceptor) {
-        registering().links.add(new Link(stage, owner, requireNonNull(operations), requireNonNull(interceptor)));
+        // Plugins are configured in their order, so this link is behind the router, and must stay there to see own
+        // names.
+        Stage at = stage == Stage.ROUTE && registry.router != null ? Stage.ROUTED : stage;
+        registering().links.add(new Link(at, owner, requireNonNull(operations), requireNonNull(interceptor)));
     }
 
     @Override
@@ -108,9 +111,9 @@ record Context(
                     .add("plugins '" + registry.router + "' and '" + owner.name()
                             + "' both route calls; name one of them in disabled-plugins");
         }
+        intercept(Stage.ROUTE, router);
         registry.router = owner.name();
         registry.owners = requireNonNull(owners);
-        intercept(Stage.ROUTE, router);
     }
 
     @Override

@@ -5,9 +5,7 @@ import dev.wdproxy.spi.Plugin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Orders plugins by what they declare, and then by name. The order in which they were found never counts. */
 public final class PluginOrder {
@@ -34,17 +32,6 @@ public final class PluginOrder {
             waiting.remove(next.name());
         }
         return ordered;
-    }
-
-    /** The names of the plugins that must run after one, by what they or the plugins between them declare. */
-    public static Set<String> following(String name, List<Plugin> plugins) {
-        List<Plugin> found = new ArrayList<>();
-        for (Plugin plugin : of(plugins)) {
-            if (plugin.name().equals(name) || found.stream().anyMatch(earlier -> precedes(earlier, plugin))) {
-                found.add(plugin);
-            }
-        }
-        return found.stream().skip(1).map(Plugin::name).collect(Collectors.toSet());
     }
 
     private static boolean precedes(Plugin first, Plugin second) {

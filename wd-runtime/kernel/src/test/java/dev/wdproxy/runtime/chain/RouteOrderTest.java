@@ -1,8 +1,10 @@
 package dev.wdproxy.runtime.chain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wdproxy.runtime.KernelExtension;
+import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Interceptor;
 import dev.wdproxy.spi.Metastore;
 import dev.wdproxy.spi.Plugin;
@@ -37,17 +39,29 @@ class RouteOrderTest {
     }
 
     @Test
-    void aNameDoesNotDecideTheSideOfTheRouter() throws Exception {
-        proxy.plugins(
-                link(Stage.ROUTE, "a"),
-                link(Stage.ROUTED, "b"),
-                router(),
-                link(Stage.ROUTE, "y"),
-                link(Stage.ROUTED, "z"));
+    void theStageRoutedIsBehindTheRouterWhateverThePluginsName() throws Exception {
+        proxy.plugins(link(Stage.ROUTED, "a"), link(Stage.ROUTE, "b"), router(), link(Stage.ROUTED, "z"));
 
         proxy.client().get_all_databases();
 
-        assertThat(seen).containsExactly("a unrouted", "y unrouted", "b main", "z main");
+        assertThat(seen).containsExactly("b unrouted", "a main", "z main");
+    }
+
+    /** Released plugins rely on this order. Ahead of the router, an alias would get past the refusal. */
+    @Test
+    void aRouteLinkWhoseNameFollowsTheRoutersSeesTheMetastoresNames() {
+        Plugin aliasing = Plugins.named(
+                "m",
+                context -> context.route((call, chain) -> chain.proceed(call.renameDatabases(alias -> "default")
+                        .to(context.metastores().get(0)))));
+        proxy.plugins(aliasing, Plugins.at(Stage.ROUTE, "z", (call, chain) -> {
+            if (call.targets().get(0).database().equals("default")) {
+                throw new CallRefusedException("not that one");
+            }
+            return chain.proceed(call);
+        }));
+
+        assertThatThrownBy(() -> proxy.client().get_database("alias")).hasMessageContaining("z: not that one");
     }
 
     @Test
