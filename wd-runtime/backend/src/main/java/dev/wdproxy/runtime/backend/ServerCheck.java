@@ -14,6 +14,7 @@ import dev.wdproxy.spi.connect.AlterCondition;
 import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.connect.VersionChangedException;
 import dev.wdproxy.spi.operation.ExpressionFormat;
+import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Trait;
 import dev.wdproxy.support.call.VersionRetry;
 import java.util.function.Function;
@@ -31,7 +32,7 @@ public record ServerCheck(Function<ByteCall, Backend> backends) implements Inter
         Backend backend = backends.apply(call);
         boolean conditional = AlterCondition.of(call).isPresent();
         if (!conditional && !call.usesCatalogs() && call.expressionFormats().isEmpty()) {
-            return backend.send(call);
+            return send(backend, call);
         }
         return VersionRetry.run(call, chain, (same, rest) -> attempt(backend, call, conditional));
     }
@@ -46,7 +47,15 @@ public record ServerCheck(Function<ByteCall, Backend> backends) implements Inter
             return answerFor(server, backend.metastore(), call);
         }
         boolean unmarks = call.usesCatalogs() && !server.has(Feature.CATALOGS);
-        return backend.send((unmarks ? call.withoutMarkers() : call).assuming(server));
+        return send(backend, (unmarks ? call.withoutMarkers() : call).assuming(server));
+    }
+
+    private static Reply send(Backend backend, ByteCall call) throws TException {
+        Reply reply = backend.send(call);
+        if (call.operation().kind() == Kind.WRITE) {
+            call.exchange().noteApplied();
+        }
+        return reply;
     }
 
     /** The server's cached abilities. Throws if the call assumes a different server. */

@@ -9,10 +9,12 @@ import dev.wdproxy.runtime.DryRun;
 import dev.wdproxy.runtime.KernelExtension;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Failure;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Reply;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.operation.Action;
 import dev.wdproxy.testkit.Plugins;
@@ -206,6 +208,31 @@ class PluginClientTest {
         assertThat(failureOf(() -> client.get_database("sales"))).isEqualTo(Failure.UNAVAILABLE);
         assertThatThrownBy(() -> client.get_database("sales")).isInstanceOf(MetaException.class);
         assertThatThrownBy(client::get_master_keys).isInstanceOf(TApplicationException.class);
+    }
+
+    @Test
+    void aRefusalOrAnOutageThatFollowsAWriteDoesNotSayThatNothingHappened() {
+        Iface client = start(Plugins.named("late", own -> {
+                    own.intercept(Stage.GUARD, Action.CREATE_DATABASE, (call, chain) -> {
+                        chain.proceed(call);
+                        throw new CallRefusedException("the reply is not for you");
+                    });
+                    own.intercept(Stage.SHAPE, Action.DROP_TABLE, (call, chain) -> {
+                        Reply reply = chain.proceed(call);
+                        main.stop();
+                        chain.client(call).get_all_tables("sales");
+                        return reply;
+                    });
+                }))
+                .client(ALICE);
+        Database created = new Database();
+        created.setName("hr");
+
+        assertThat(failureOf(() -> client.create_database(created))).isEqualTo(Failure.OUTCOME_UNKNOWN);
+        assertThat(failureOf(() -> client.drop_table("sales", "t", true))).isEqualTo(Failure.OUTCOME_UNKNOWN);
+        assertThatCalls(main).hasCalls("create_database", 1);
+        assertThatCalls(main).hasCalls("drop_table", 1);
+        assertThat(failureOf(() -> client.create_database(created))).isEqualTo(Failure.UNAVAILABLE);
     }
 
     @Test

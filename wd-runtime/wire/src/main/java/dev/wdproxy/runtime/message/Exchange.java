@@ -27,6 +27,7 @@ public final class Exchange {
     private final List<RecordedLeg> legs = new ArrayList<>(1);
     private volatile boolean servesRead;
     private volatile boolean hasWritten;
+    private volatile boolean hasApplied;
     private volatile ClientGeneration clientGeneration = ClientGeneration.UNKNOWN;
     private @Nullable Operation legacyOperation;
 
@@ -102,6 +103,15 @@ public final class Exchange {
 
     public boolean hasWritten() {
         return hasWritten;
+    }
+
+    /** Notes that a metastore has confirmed a change of its metadata. */
+    public void noteApplied() {
+        hasApplied = true;
+    }
+
+    boolean hasApplied() {
+        return hasApplied;
     }
 
     /** True if the client has disconnected and no write was sent. After a write, the calls that finish or undo it go on. */

@@ -52,10 +52,11 @@ public final class Failures {
         ProxyException own = failure instanceof ProxyException proxy
                 ? proxy
                 : new ProxyException(String.valueOf(failure.getMessage()), failure);
-        // A plugin that fails after a write was sent does not say so, yet the write may have been applied.
-        boolean omitsOutcome =
-                !(own instanceof MetastoreUnavailableException) && Failure.of(own) == Failure.UNAVAILABLE;
-        return omitsOutcome && exchange.hasWritten() ? outcomeUnknown(own) : own;
+        Failure claimed = Failure.of(own);
+        // An error speaks only for its own step: a plugin's fault, a refusal or an outage may follow a write.
+        boolean isPluginFault = claimed == Failure.UNAVAILABLE && !(own instanceof MetastoreUnavailableException);
+        boolean mayBeApplied = exchange.hasApplied() || (isPluginFault && exchange.hasWritten());
+        return mayBeApplied && claimed != Failure.OUTCOME_UNKNOWN ? outcomeUnknown(own) : own;
     }
 
     private static ProxyException outcomeUnknown(TException failure) {
