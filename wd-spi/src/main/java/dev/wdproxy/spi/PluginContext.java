@@ -240,6 +240,7 @@ public interface PluginContext {
     /**
      * A client whose calls pass the whole chain as that caller, exactly as calls from the Thrift port do. Use it to
      * offer another front door, such as an HTTP endpoint. wd trusts the caller that you pass, so authenticate it first.
+     * Give an anonymous caller its address: without one it is {@link Caller#INTERNAL}, and has wd's own rights.
      *
      * <p>Each call uses the chain that is in effect at that moment, even if this context's own chain has closed. The
      * client refers to no chain, so keep it rather than the context. While no chain is in effect, calls fail as {@link
@@ -259,6 +260,8 @@ public interface PluginContext {
      * router, every guard and the location check let the call pass. It may read from metastores, but never writes.
      * Observers do not see it, and other interceptors can tell it by {@link Call#isCheck}. It works when and where
      * {@link #client} does.
+     *
+     * <p>Plugins may still hide an object once they see the reply. To learn what a caller may see, make the read.
      *
      * @param arguments Hive's struct for the method, such as {@code create_table_args}, in the client's names
      * @throws TException what the call would throw if it is not allowed. A call that an interceptor answers by itself

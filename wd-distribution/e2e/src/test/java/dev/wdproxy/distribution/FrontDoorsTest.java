@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.Caller;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Trait;
 import dev.wdproxy.testkit.Plugins;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
@@ -35,6 +38,8 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.create_database_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.create_table_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_all_databases_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_valid_write_ids_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.lock_args;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.Test;
@@ -59,10 +64,11 @@ class FrontDoorsTest {
 
     final AtomicReference<PluginContext> door = new AtomicReference<>();
 
-    private PluginContext start() {
+    private PluginContext start(Plugin... others) {
         Stream<Plugin> shipped = ServiceLoader.load(Plugin.class).stream().map(ServiceLoader.Provider::get);
         Plugin own = Plugins.named("door", context -> door.compareAndSet(null, context));
-        proxy.plugins(Stream.concat(shipped, Stream.of(own)).toArray(Plugin[]::new))
+        proxy.plugins(Stream.concat(shipped, Stream.concat(Stream.of(own), Stream.of(others)))
+                        .toArray(Plugin[]::new))
                 .start();
         return door.get();
     }
@@ -172,6 +178,29 @@ class FrontDoorsTest {
                 .hasMessageContaining("writable-database-white-list");
         assertThat(context.client(ALICE).get_all_databases()).contains("scratch");
         assertThatThrownBy(() -> context.client(ALICE).get_all_databases()).hasMessageContaining("Too many requests");
+        assertThatThrownBy(() -> context.check(ALICE, new get_all_databases_args()))
+                .hasMessageContaining("Too many requests");
+    }
+
+    @Test
+    void aCheckOfAReadAsksAboutEveryMetastoreThatItWouldReach() throws Exception {
+        proxy.server(PREFIXED);
+        proxy.primary("a", FakeMetastore.builder().database("sales", db -> db.table("t")));
+        proxy.federated("b", FakeMetastore.builder().database("sales", db -> db.table("t")));
+        PluginContext context = start(Plugins.at(Stage.GUARD, "guard", (call, chain) -> {
+            if (!call.metastore().orElseThrow().isPrimary()) {
+                throw new CallRefusedException("only the primary");
+            }
+            return chain.proceed(call);
+        }));
+
+        context.check(ALICE, new get_valid_write_ids_args(new GetValidWriteIdsRequest(List.of("sales.t"))));
+        assertThatThrownBy(() -> context.check(
+                        ALICE,
+                        new get_valid_write_ids_args(new GetValidWriteIdsRequest(List.of("sales.t", "b_sales.t")))))
+                .hasMessageContaining("only the primary");
+        assertThatThrownBy(() -> context.check(ALICE, new get_all_databases_args()))
+                .hasMessageContaining("only the primary");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.wdproxy.spi.operation.ClientGeneration;
 import dev.wdproxy.support.table.TableParameters;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,8 +48,13 @@ record WriteIds(Federation federation, Forwarder forwarder, Locks locks, Compani
         if (request.isSetWriteId()) {
             return forwarder.intercept(call, chain);
         }
+        List<Map.Entry<Member, List<Target>>> parts = new ArrayList<>(tables.entrySet());
+        if (call.isCheck()) {
+            // A check ends with the primary's part, so the guards must have seen the others by then.
+            parts.sort(Comparator.comparing(part -> part.getKey().isPrimary()));
+        }
         Map<String, TableValidWriteIds> found = new HashMap<>();
-        for (Map.Entry<Member, List<Target>> part : tables.entrySet()) {
+        for (Map.Entry<Member, List<Target>> part : parts) {
             Member owner = part.getKey();
             if (owner.isPrimary()) {
                 List<String> names =

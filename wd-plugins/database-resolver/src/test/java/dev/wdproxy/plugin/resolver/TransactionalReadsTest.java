@@ -3,7 +3,11 @@ package dev.wdproxy.plugin.resolver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Plugin;
+import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.operation.HiveVersion;
+import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.ProxyExtension;
 import dev.wdproxy.testkit.fake.FakeMetastore;
 import dev.wdproxy.testkit.fake.ReceivedCall;
@@ -12,6 +16,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
 import org.apache.hadoop.hive.metastore.api.AbortTxnsRequest;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
@@ -38,8 +45,11 @@ import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Iface;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.add_write_ids_to_min_history_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.commit_txn_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_valid_write_ids_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.heartbeat_args;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.heartbeat_txn_range_args;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.lock_args;
 import org.apache.hadoop.hive.metastore.api.TxnAbortedException;
 import org.apache.hadoop.hive.metastore.api.TxnInfo;
 import org.apache.hadoop.hive.metastore.api.TxnState;
@@ -165,6 +175,27 @@ class TransactionalReadsTest {
                 .returns(
                         new GetValidWriteIdsRequest(List.of("sales.acid")),
                         call -> call.arguments(get_valid_write_ids_args.class).getRqst());
+    }
+
+    @Test
+    void aCheckNeitherOpensNorEndsAnythingOnTheOwner() throws Exception {
+        AtomicReference<PluginContext> door = new AtomicReference<>();
+        Stream<Plugin> installed = ServiceLoader.load(Plugin.class).stream().map(ServiceLoader.Provider::get);
+        proxy.plugins(Stream.concat(installed, Stream.of(Plugins.named("door", door::set)))
+                .toArray(Plugin[]::new));
+        Iface client = proxy.client();
+        long id = open(client);
+        HeartbeatRequest heartbeat = new HeartbeatRequest();
+        heartbeat.setLockid(client.lock(reading(id, "b_sales")).getLockid());
+        List<Long> companions = openOn(b);
+
+        door.get().check(Caller.INTERNAL, new lock_args(reading(id, "b_sales")));
+        door.get().check(Caller.INTERNAL, new heartbeat_args(heartbeat));
+        door.get().check(Caller.INTERNAL, new commit_txn_args(new CommitTxnRequest(id)));
+
+        assertThat(openOn(a)).containsExactly(id);
+        assertThat(openOn(b)).hasSize(1).isEqualTo(companions);
+        assertThat(locksOn(b)).hasSize(1);
     }
 
     @ParameterizedTest

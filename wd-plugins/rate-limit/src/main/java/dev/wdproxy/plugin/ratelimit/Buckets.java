@@ -38,14 +38,20 @@ final class Buckets {
 
     /** Takes one token, if the user has one. */
     boolean take(String user, Limit limit, int maxUsers) {
-        String key = keyOf(user);
-        Held held = byKey.compute(key, (k, old) -> old != null || reserve(maxUsers) ? renew(k, old, limit) : null);
-        if (held == null) {
-            held = byKey.compute(OVERFLOW, (k, old) -> renew(k, old, limit));
-        }
+        Held held = bucketOf(user, limit, maxUsers);
         ConsumptionProbe probe = held.bucket().tryConsumeAndReturnRemaining(1);
         keep(held, Duration.ofNanos(probe.getNanosToWaitForReset()));
         return probe.isConsumed();
+    }
+
+    boolean hasToken(String user, Limit limit, int maxUsers) {
+        return bucketOf(user, limit, maxUsers).bucket().getAvailableTokens() > 0;
+    }
+
+    private Held bucketOf(String user, Limit limit, int maxUsers) {
+        Held own = byKey.compute(
+                keyOf(user), (key, old) -> old != null || reserve(maxUsers) ? renew(key, old, limit) : null);
+        return own != null ? own : byKey.compute(OVERFLOW, (key, old) -> renew(key, old, limit));
     }
 
     void forgetFullOnes() {

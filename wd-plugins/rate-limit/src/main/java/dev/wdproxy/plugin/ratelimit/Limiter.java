@@ -65,17 +65,21 @@ final class Limiter implements Interceptor {
 
     @Override
     public Reply intercept(Call call, Chain chain) throws TException {
-        // A check is free: the call that follows it takes the token.
-        if (!call.isCheck() && !admits(call.caller())) {
+        if (!admits(call.caller(), call.isCheck())) {
             throw new CallRefusedException(REFUSAL);
         }
         return chain.proceed(call);
     }
 
-    private boolean admits(Caller caller) {
+    private boolean admits(Caller caller, boolean isCheck) {
         Buckets buckets = caller.isAuthenticated() ? proven : claimed;
+        String user = caller.user().orElse(UNKNOWN_USER);
         try {
-            boolean taken = buckets.take(caller.user().orElse(UNKNOWN_USER), limit, maxUsers);
+            if (isCheck) {
+                // The call that follows takes the token.
+                return buckets.hasToken(user, limit, maxUsers);
+            }
+            boolean taken = buckets.take(user, limit, maxUsers);
             (taken ? withinLimit : exceeded).increment();
             return taken;
         } catch (RuntimeException e) {

@@ -41,8 +41,8 @@ record FanOut(ExecutorService workers) {
                 Chain.Answer failure = () -> {
                     throw e;
                 };
-                if (calls.get(i).isCheck() && calls.get(i).writes() && !(e instanceof DefaultGuard.Passed)) {
-                    // A write passes a check only if all its legs do, whichever answer the router looks at first.
+                if (calls.get(i).isCheck() && !(e instanceof DefaultGuard.Passed)) {
+                    // A call passes a check only if all its legs do, whichever answer the router looks at first.
                     return Collections.nCopies(calls.size(), failure);
                 }
                 answers.add(failure);
