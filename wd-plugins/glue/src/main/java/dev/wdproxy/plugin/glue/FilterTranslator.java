@@ -38,16 +38,12 @@ final class FilterTranslator {
         return new MetaException("Error parsing partition filter; Glue cannot evaluate it: " + reason);
     }
 
+    /** Engines quote a value without escaping it, so a backslash is part of the value, even at its end. */
     private static FilterNode parse(String filter) throws MetaException {
         try {
-            return FilterParser.parse(Token.split(filter), DEEPEST);
-        } catch (FilterSyntaxException asHiveReadsIt) {
-            try {
-                // Engines quote a value without escaping it, so a string may end in a backslash.
-                return FilterParser.parse(Token.splitWithoutEscapes(filter), DEEPEST);
-            } catch (FilterSyntaxException eitherWay) {
-                throw refusal(String.valueOf(asHiveReadsIt.getMessage()));
-            }
+            return FilterParser.parse(Token.splitWithoutEscapes(filter), DEEPEST);
+        } catch (FilterSyntaxException e) {
+            throw refusal(String.valueOf(e.getMessage()));
         }
     }
 

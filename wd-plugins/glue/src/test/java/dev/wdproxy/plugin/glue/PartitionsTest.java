@@ -133,7 +133,7 @@ class PartitionsTest extends WithGlue {
         matches.put("n not between 8 and 9", "01");
         matches.put("(n) in (7, 9)", "02");
         matches.put("s not in ('abc', 'ac')", "23");
-        matches.put("s in ('it\\'s', 'ac')", "1");
+        matches.put("d > 2024-1-5", "1");
         matches.put("(struct(s, n)) in (const struct('ac', 10), const struct('abc', 9)) or n == 9", "12");
         matches.put("s like \"a.c\"", "0");
         matches.put("s like \"a.*\"", "01");
@@ -159,6 +159,7 @@ class PartitionsTest extends WithGlue {
                 "id = 1",
                 "s = 'a' --",
                 "s =",
+                "s = 'it\\'s'",
                 "(".repeat(100) + "n = 1" + ")".repeat(100),
                 "n = 1 or ".repeat(30_000) + "n = 1")) {
             assertThatThrownBy(() -> client.get_num_partitions_by_filter("db", "t", filter))

@@ -30,12 +30,13 @@ public record Token(Kind kind, String text, int offset) {
     }
 
     /**
-     * Group 1 is for the first of {@link #UNQUOTED_KINDS}, and so on. Hive's keys have no hyphens, but Glue's may. Every
-     * repetition is possessive, so a long token needs no stack.
+     * Group 1 is for the first of {@link #UNQUOTED_KINDS}, and so on. Glue's keys may have hyphens, but {@code
+     * and-1} is a keyword and a number, as in Hive. Every repetition is possessive, so a long token needs no stack.
      */
-    private static final Pattern UNQUOTED = Pattern.compile(
-            "(\\d{4}-\\d\\d-\\d\\d(?: \\d\\d:\\d\\d:\\d\\d)?)"
-                    + "|(-\\d++|\\d++\\b)|(\\w++(?:-[a-zA-Z_]\\w*+)*+)|((?:`[^`]*+`)++)|(<=>|<=|>=|<>|!=|==|[=<>(),])|((?s:.))");
+    private static final Pattern UNQUOTED =
+            Pattern.compile("(\\d{4}-\\d\\d?-\\d\\d?(?: \\d\\d:\\d\\d:\\d\\d)?)|(-\\d++|\\d++(?![\\w-]))"
+                    + "|((?i:between|and|or)(?=-\\d)|\\w[\\w-]*+)"
+                    + "|((?:`[^`]*+`)++)|(<=>|<=|>=|<>|!=|==|[=<>(),])|((?s:.))");
 
     private static final List<Kind> UNQUOTED_KINDS =
             List.of(Kind.TIME, Kind.NUMBER, Kind.WORD, Kind.QUOTED_NAME, Kind.SYMBOL, Kind.UNKNOWN);
@@ -45,7 +46,10 @@ public record Token(Kind kind, String text, int offset) {
         return split(filter, true);
     }
 
-    /** The same, but a backslash is an ordinary character, as an engine means it that quotes without escaping. */
+    /**
+     * The same, but a backslash is an ordinary character. That is what Spark and Hudi mean: they escape nothing, and choose
+     * a quote that the value lacks.
+     */
     public static List<Token> splitWithoutEscapes(String filter) {
         return split(filter, false);
     }

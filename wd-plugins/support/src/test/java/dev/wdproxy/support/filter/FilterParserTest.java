@@ -23,6 +23,9 @@ class FilterParserTest {
             t > 2024-01-05 10:00:00                    | t > TIME 2024-01-05 10:00:00
             `a``b` like "x' or y"                      | a`b LIKE STRING x' or y
             event-day = 'it\\'s'                       | event-day = STRING it\\'s
+            col-2 = 1 or 1-x = 2                       | (col-2 = NUMBER 1 or 1-x = NUMBER 2)
+            a BETWEEN-2 and-1 or-9 = a                 | ((a >= NUMBER -2 and a <= NUMBER -1) or a = NUMBER -9)
+            d > 2024-1-5                               | d > TIME 2024-1-5
             1st = 1                                    | 1st = NUMBER 1
             """)
     void parsesHivesGrammars(String filter, String tree) throws FilterSyntaxException {

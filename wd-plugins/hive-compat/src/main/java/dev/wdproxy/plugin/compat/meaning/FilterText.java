@@ -123,7 +123,8 @@ final class FilterText {
     /** Hive 4 wants the constant's own text in a partition's name too, and so misses {@code month=01} for 1. */
     private @Nullable String equal(String key, Token constant) {
         boolean hasSpellings = constant.kind() == Kind.NUMBER
-                || UNPADDED_DATE.matcher(constant.value()).matches();
+                || (constant.kind() == Kind.STRING
+                        && UNPADDED_DATE.matcher(constant.value()).matches());
         if (!mayMakeRanges || !isOlderOnHive4() || !hasSpellings) {
             return null;
         }
