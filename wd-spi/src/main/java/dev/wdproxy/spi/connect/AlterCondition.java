@@ -71,7 +71,7 @@ public record AlterCondition(String key, String expected) {
     public static final class IgnoredException extends CallRefusedException {
         public IgnoredException(Metastore metastore, HiveVersion version) {
             super("metastore '" + metastore.name() + "' (Hive " + version
-                    + ") would ignore the condition on this alter;" + " the plugin hive-compat checks it under a lock");
+                    + ") would ignore the condition on this alter, and no plugin checks it under a lock");
         }
     }
 }

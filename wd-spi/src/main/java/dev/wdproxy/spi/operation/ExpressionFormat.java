@@ -68,8 +68,7 @@ public enum ExpressionFormat {
     /** The runtime did not send a call, because its endpoint cannot read partition expressions in any format. */
     public static final class UnreadException extends CallRefusedException {
         public UnreadException(Metastore metastore) {
-            super("metastore '" + metastore.name()
-                    + "' reads no partition expressions; the plugin hive-compat evaluates them");
+            super("metastore '" + metastore.name() + "' reads no partition expressions, and no plugin evaluates them");
         }
     }
 }
