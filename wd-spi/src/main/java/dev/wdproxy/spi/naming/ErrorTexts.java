@@ -15,8 +15,8 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.apache.thrift.TFieldIdEnum;
 
-/** Changes the names in the text of a metastore's error, which keeps its type. Safe on any thread. */
-public final class ErrorTexts {
+/** Hides names in the text of a metastore's error, which keeps its type. Safe on any thread. */
+final class ErrorTexts {
     private static final String HIDDEN = "(hidden)";
 
     /** The field of every exception in Hive's API. */
@@ -40,7 +40,7 @@ public final class ErrorTexts {
     private ErrorTexts() {}
 
     /** The failure with another text. One of wd's own, or of a connection, is returned as it is. */
-    public static TException edit(TException failure, Mapper<String, String> change) throws TException {
+    private static TException edit(TException failure, Mapper<String, String> change) throws TException {
         String text = failure.getMessage();
         if (text == null || !(failure instanceof TApplicationException || failure instanceof TBase)) {
             return failure;
