@@ -7,6 +7,7 @@ import dev.wdproxy.runtime.Proxy;
 import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.memory.OutOfMemory;
 import dev.wdproxy.runtime.server.LoggingSetup;
+import dev.wdproxy.runtime.server.Preloader;
 import dev.wdproxy.spi.command.CommandException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -44,7 +45,11 @@ public final class Main {
         // Guice defines classes through sun.misc.Unsafe, of which Java 25 warns. Reflection does for wd's wiring.
         System.setProperty("guice_bytecode_gen_option", "DISABLED");
         PrintWriter out = new PrintWriter(System.out, true, UTF_8);
-        if (args.length == 0 || !args[0].equals("serve")) {
+        boolean serves = args.length > 0 && args[0].equals("serve");
+        if (serves) {
+            Preloader.start();
+        }
+        if (!serves) {
             System.setProperty("log4j2.configurationFile", "classpath:dev/wdproxy/runtime/cli/log4j2.xml");
             System.setProperty("log4j2.contextSelector", BasicContextSelector.class.getName());
             // What a plugin's library prints must not land in the report.

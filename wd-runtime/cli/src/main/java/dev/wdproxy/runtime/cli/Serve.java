@@ -24,6 +24,8 @@ final class Serve implements Callable<Integer> {
         System.setProperty("log4j2.shutdownHookEnabled", "false");
         // Or each plugin's class loader gets a context of its own, which logging.config and logging.level miss.
         System.setProperty("log4j2.contextSelector", BasicContextSelector.class.getName());
+        // Jetty's own default. To work it out, Jetty would start the JMX server, which is a third of its start time.
+        System.getProperties().putIfAbsent("org.eclipse.jetty.util.referencesPerCacheLine", "16");
         Logger log = LoggerFactory.getLogger(Serve.class);
         Server server = Server.create(installation.sources(), installation.plugins(), installation.home());
         Thread hook = new Thread(() -> stop(server, log), "wd-stop");
@@ -45,6 +47,7 @@ final class Serve implements Callable<Integer> {
 
     private static void start(Server server, Logger log) {
         InetSocketAddress address = server.listen();
+        log.info("Opened the Thrift port {}", address.getPort());
         server.listenHttp()
                 .forEach(http -> log.info("Health, metrics and the admin API are on HTTP port {}", http.getPort()));
         // Last, since scripts take this line to mean that every port is open.
