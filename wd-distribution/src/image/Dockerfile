@@ -8,7 +8,10 @@ ADD wd-*-bin.tgz /unpacked/
 RUN mv /unpacked/wd-* /opt/wd
 
 FROM ${BASE}
-COPY --from=archive /opt/wd /opt/wd
+COPY --from=archive --chown=0:0 /opt/wd /opt/wd
+# Makes every start of this image faster. It belongs to this JVM, so it cannot come with the archive.
+# wd runs without it too, so a plugin that needs keys to start does not fail the build.
+RUN /opt/wd/bin/wd archive-classes || true
 # Hadoop's libraries need the user to have a name.
 RUN groupadd --gid 10001 wd \
     && useradd --uid 10001 --gid wd --home-dir /opt/wd/state --no-create-home --shell /usr/sbin/nologin wd \

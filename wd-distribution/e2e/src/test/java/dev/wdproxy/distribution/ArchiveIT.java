@@ -207,6 +207,7 @@ class ArchiveIT {
                 .containsExactly(
                         "-Dwd.home=" + installation.home(),
                         "-XX:+ExitOnOutOfMemoryError",
+                        "-XX:CompileThresholdScaling=4",
                         "-Xmx64m",
                         "*",
                         "-cp",

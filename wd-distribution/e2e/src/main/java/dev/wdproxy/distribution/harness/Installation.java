@@ -3,6 +3,7 @@ package dev.wdproxy.distribution.harness;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,6 +33,15 @@ public record Installation(Path home) {
         builder.environment().put("JAVA_HOME", Jvm.HOME.toString());
         builder.environment().remove("JAVA_OPTS");
         return builder;
+    }
+
+    /** Runs {@code wd archive-classes}, on this JVM's Java. */
+    public void archiveClasses(Path log) throws IOException, InterruptedException {
+        // Whatever the umask is, since wd loads no archive from a folder that others can write.
+        Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxr-xr-x"));
+        ProcessBuilder command = new ProcessBuilder(home.resolve("bin/wd").toString(), "archive-classes");
+        command.environment().put("JAVA_HOME", Jvm.HOME.toString());
+        Child.run("wd archive-classes", command, log);
     }
 
     /** Returns once wd listens. */
