@@ -79,7 +79,7 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     private static List<Target> targets(String wdJavaOptions) {
-        return List.of(new Direct(), new Relay(), new WaggleDance(), new PackagedWd(wdJavaOptions));
+        return List.of(new Direct(), new Relay(), new WaggleDance(), new PackagedWd(wdJavaOptions, false));
     }
 
     @Override

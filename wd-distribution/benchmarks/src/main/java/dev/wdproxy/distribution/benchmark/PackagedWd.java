@@ -3,8 +3,8 @@ package dev.wdproxy.distribution.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
+import dev.wdproxy.distribution.harness.Child;
 import dev.wdproxy.distribution.harness.Installation;
-import dev.wdproxy.distribution.harness.RunningWd;
 import dev.wdproxy.distribution.harness.WdConfig;
 import dev.wdproxy.spi.Plugin;
 import java.io.IOException;
@@ -13,14 +13,27 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.regex.Pattern;
 
-/** wd from the archive, with all its plugins, putting a prefix on the database's name. */
-record PackagedWd(String javaOptions) implements Target {
+/**
+ * wd from the archive, with all its plugins, putting a prefix on the database's name.
+ *
+ * @param archivesClasses whether {@code wd archive-classes} runs before the launch
+ */
+record PackagedWd(String javaOptions, boolean archivesClasses) implements Target {
     static final String NAME = "wd";
+
+    /** As for Waggle Dance, clients connect when the Thrift port is open. HTTP follows. */
+    private static final Pattern THRIFT_OPEN = Pattern.compile("Opened the Thrift port (\\d+)\\D");
 
     @Override
     public String name() {
         return NAME;
+    }
+
+    @Override
+    public Target withFasterStart() {
+        return new PackagedWd(javaOptions, true);
     }
 
     @Override
@@ -30,9 +43,15 @@ record PackagedWd(String javaOptions) implements Target {
         for (int i = 0; i < setup.passThroughPlugins(); i++) {
             installPassThrough(installation.home().resolve("plugins/pass-through-" + i));
         }
+        if (archivesClasses) {
+            installation.archiveClasses(folder.resolve("archive-classes.log"));
+        }
+        ProcessBuilder command = installation.wd("serve", config);
+        command.environment().put("JAVA_OPTS", String.join(" ", setup.heapOptions()) + " " + javaOptions);
         long launched = System.nanoTime();
-        RunningWd wd = installation.serve(config, String.join(" ", setup.heapOptions()), javaOptions);
-        return new Endpoint(NAME, wd.port(), Setup.database(1), Optional.of(wd.process()), launched);
+        Child wd = Child.start(NAME, command, folder.resolve("log"));
+        int port = Integer.parseInt(wd.awaitStart(THRIFT_OPEN).group(1));
+        return new Endpoint(NAME, port, Setup.database(1), Optional.of(wd), launched);
     }
 
     private static void installPassThrough(Path folder) throws IOException {
