@@ -91,6 +91,24 @@ class HttpClientCertificatesTest extends Fixture {
     }
 
     @Test
+    void aChangeOfClientAuthEndsOpenConnections() throws Exception {
+        String keys = LISTENER + "\n" + clientCertificates("off") + "\n" + TOKENS;
+        proxy.server(keys, "server.ssl.client-auth: want", "rest.ssl.client-auth: want");
+        HttpClient certified = showing(etl);
+        HttpClient uncertified = showing(null);
+        assertThat(whoami(certified, MAIN)).isEqualTo("200 etl by certificate");
+        assertThat(whoami(uncertified, OWN, TOKEN)).isEqualTo("200 bi by api-token");
+
+        proxy.server(keys, "server.ssl.client-auth: none", "rest.ssl.client-auth: need")
+                .reload();
+
+        assertThat(whoami(certified, MAIN)).startsWith("503");
+        assertThat(whoami(certified, MAIN)).as("on a new connection").startsWith("401");
+        assertThat(whoami(uncertified, OWN, TOKEN)).startsWith("503");
+        assertThatThrownBy(() -> whoami(uncertified, OWN, TOKEN)).isInstanceOf(IOException.class);
+    }
+
+    @Test
     void theThriftPortsCertificatesLetNobodyInOverHttp() throws Exception {
         proxy.server(LISTENER, clientCertificates("required"), "server.ssl.enabled: true", TOKENS);
 

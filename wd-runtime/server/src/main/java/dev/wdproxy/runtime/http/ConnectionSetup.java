@@ -2,6 +2,7 @@ package dev.wdproxy.runtime.http;
 
 import dev.wdproxy.runtime.config.HttpLimits;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import org.eclipse.jetty.http.HttpException;
@@ -45,24 +46,45 @@ final class ConnectionSetup extends HttpConnectionFactory {
     @Override
     public Connection newConnection(Connector connector, EndPoint socket) {
         if (engines.isEmpty()) {
-            return http(connector, socket);
+            return http(connector, socket, () -> false);
         }
         // Not through Jetty's SslContextFactory, which would reset the engine's protocols, ciphers and client-auth.
         SSLEngine engine = engines.get().get();
         engine.setUseClientMode(false);
         SslConnection tls =
                 new SslConnection(connector.getByteBufferPool(), connector.getExecutor(), null, socket, engine);
-        tls.getSslEndPoint().setConnection(http(connector, tls.getSslEndPoint()));
+        ClientAuth asked = ClientAuth.of(engine);
+        BooleanSupplier isOutdated = () -> ClientAuth.of(engines.get().get()) != asked;
+        tls.getSslEndPoint().setConnection(http(connector, tls.getSslEndPoint(), isOutdated));
         return configure(tls, connector, socket);
     }
 
-    private Connection http(Connector connector, EndPoint endPoint) {
-        return configure(new HeaderCounting(getHttpConfiguration(), connector, endPoint), connector, endPoint);
+    private Connection http(Connector connector, EndPoint endPoint, BooleanSupplier isOutdated) {
+        return configure(
+                new CheckedConnection(getHttpConfiguration(), connector, endPoint, isOutdated), connector, endPoint);
     }
 
-    private static final class HeaderCounting extends HttpConnection {
-        HeaderCounting(HttpConfiguration configuration, Connector connector, EndPoint endPoint) {
+    private enum ClientAuth {
+        NONE,
+        WANT,
+        NEED;
+
+        static ClientAuth of(SSLEngine engine) {
+            if (engine.getNeedClientAuth()) {
+                return NEED;
+            }
+            return engine.getWantClientAuth() ? WANT : NONE;
+        }
+    }
+
+    /** Ends at a request that has too many headers, or that comes after the port's {@code client-auth} has changed. */
+    private static final class CheckedConnection extends HttpConnection {
+        private final BooleanSupplier isOutdated;
+
+        CheckedConnection(
+                HttpConfiguration configuration, Connector connector, EndPoint endPoint, BooleanSupplier isOutdated) {
             super(configuration, connector, endPoint);
+            this.isOutdated = isOutdated;
         }
 
         @Override
@@ -81,6 +103,10 @@ final class ConnectionSetup extends HttpConnectionFactory {
                 @Override
                 public boolean headerComplete() {
                     headers = 0;
+                    if (isOutdated.getAsBoolean()) {
+                        throw new HttpException.RuntimeException(
+                                HttpStatus.SERVICE_UNAVAILABLE_503, "client-auth has changed; connect again");
+                    }
                     return super.headerComplete();
                 }
             };
