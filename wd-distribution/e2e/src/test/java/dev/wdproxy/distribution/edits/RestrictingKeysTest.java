@@ -27,6 +27,8 @@ class RestrictingKeysTest {
     private static final String HTTP = "HIVE.server.thrift.transport.mode: http";
     private static final String JWT = HTTP
             + "; HIVE.authentication: JWT; HIVE.authentication.jwt.jwks.url: 'http://127.0.0.1:1'; jwt.audiences: wd";
+    private static final String HTTP_PORTS_JWT =
+            "jwt.on-http-ports: true; HIVE.authentication.jwt.jwks.url: 'http://127.0.0.1:1'; jwt.audiences: wd";
 
     private static final String HTTPS = "server.ssl.key-store: k; server.ssl.key-store-password: p;"
             + " tls.client-certificates: off; tls.client-truststore.path: t";
@@ -74,6 +76,7 @@ class RestrictingKeysTest {
                 HTTP
                         + "|HIVE.authentication: JWT; HIVE.authentication.jwt.jwks.url: 'http://127.0.0.1:1'; jwt.audiences: wd",
                 JWT + "|jwt.issuers: [us]",
+                HTTP_PORTS_JWT + "|jwt.issuers: [us]",
                 JWT + "|jwt.keys.max-age: 1h",
                 JWT
                         + "; +HIVE.client.thrift.transport.mode: http; +HIVE.client.auth.mode: JWT|+jwt.forward-caller-token: true"
@@ -92,6 +95,7 @@ class RestrictingKeysTest {
                 "|api-tokens: [{user: etl, token: 4f9c2a7be01d36c85b}]",
                 "|kerberos.spnego: {principal: HTTP/h@R, keytab: k}",
                 JWT + "|jwt.on-http-ports: true",
+                "|" + HTTP_PORTS_JWT + "; jwt.issuers: [us]",
                 HTTPS + "|server.ssl.client-auth: want",
                 "|unguarded: true",
                 "|allow-secret-calls: true",
@@ -153,6 +157,16 @@ class RestrictingKeysTest {
 
         assertThatThrownBy(() -> edit(whole, whole.replace("-prod\n", "")))
                 .hasMessageContaining("widens jwt.audiences");
+    }
+
+    @Test
+    void aCutInsideTheAdminTokenIsRefused() {
+        String whole = yaml("admin-token: 4f9c2a7be01d36c85b");
+
+        assertThatThrownBy(() -> edit(whole, whole.replace("9c2a7be01d36c85b\n", "")))
+                .hasMessageContaining("changes admin-token")
+                .hasMessageNotContaining("4f");
+        assertThatCode(() -> edit(whole, whole.replace("4f9c", "77aa"))).doesNotThrowAnyException();
     }
 
     private void delete(String kept, String deleted, String ending) throws IOException {

@@ -14,6 +14,7 @@ import dev.wdproxy.plugin.http.listener.Identification;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.HiveSettings;
+import dev.wdproxy.spi.config.Loosening;
 import dev.wdproxy.spi.connect.Level;
 import dev.wdproxy.spi.operation.Action;
 import java.io.IOException;
@@ -21,12 +22,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns the server file's settings into the Thrift port's layer, and the HTTP ports' authenticator. */
 public final class ListenerSetup {
     public record Keys(JwtRules jwt) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(ListenerSetup.class);
     private static final String MODE = "server.thrift.transport.mode";
     private static final String AUTHENTICATION = "authentication";
     private static final String JWKS = "authentication.jwt.jwks.url";
@@ -52,11 +57,16 @@ public final class ListenerSetup {
     void install(boolean forwardsTokens) {
         JwtRules rules = context.settings().read(Keys.class).jwt();
         Optional<Boolean> onHttpPorts = context.config(ON_HTTP_PORTS, Boolean.class);
+        // Turning JWTs off must apply, also if the edit deletes only the switch.
+        AtomicBoolean hasBeenOn = context.retained(ON_HTTP_PORTS, AtomicBoolean.class, AtomicBoolean::new);
+        boolean checksAny = jwt || onHttpPorts.orElse(false);
+        compareEdits("jwt.issuers", rules.issuers(), checksAny);
+        compareEdits("jwt.audiences", rules.audiences(), checksAny);
         if (jwt && !http) {
             hive.reject(AUTHENTICATION, "JWT needs hive.metastore." + MODE + ": http");
         } else if (!jwt && onHttpPorts.isEmpty()) {
-            // With an explicit false the other keys may stay, so that one edit turns JWTs off.
-            rejectUnused(rules);
+            // With an explicit false the other keys may stay.
+            reportUnused(rules, hasBeenOn.get());
         }
         if (http && !jwt) {
             carryCalls("", ClaimedName::new);
@@ -76,6 +86,7 @@ public final class ListenerSetup {
                 rules, locations.stream().map(where -> keySet(where, rules)).toList());
         if (onHttpPorts.orElse(false)) {
             context.addAuthenticator(new JwtAuthenticator(check, forwardsTokens));
+            context.onStart(() -> hasBeenOn.set(true));
         }
         if (http && jwt) {
             // A connection keeps the rules that it came in under, so any change of them must change the terms.
@@ -87,11 +98,33 @@ public final class ListenerSetup {
         }
     }
 
-    private void rejectUnused(JwtRules rules) {
+    /** An empty list accepts any token. While no token is checked, no edit of the list gives a right. */
+    private void compareEdits(String key, List<String> accepted, boolean checksAny) {
+        record Rule(List<String> accepted, boolean isChecked) {}
+        context.settings().compareEdits(key, new Rule(accepted, checksAny), (before, after) -> {
+            if (!after.isChecked() || before.accepted().isEmpty()) {
+                return List.of();
+            } else if (after.accepted().isEmpty()) {
+                return List.of(Loosening.deletion("deletes " + key));
+            }
+            return before.accepted().containsAll(after.accepted())
+                    ? List.of()
+                    : List.of(Loosening.grant("widens " + key));
+        });
+    }
+
+    private void reportUnused(JwtRules rules, boolean isRevocation) {
         String reason = "no token would be checked, as hive.metastore.authentication is not JWT, and " + ON_HTTP_PORTS
                 + " is not set";
+        boolean hasRules = !rules.issuers().isEmpty() || !rules.audiences().isEmpty();
+        if (isRevocation) {
+            if (hasRules || hive.get(JWKS).isPresent()) {
+                LOG.warn("JWTs are off. Before the next start, delete their keys or set {}: false", ON_HTTP_PORTS);
+            }
+            return;
+        }
         hive.get(JWKS).ifPresent(url -> hive.reject(JWKS, reason));
-        if (!rules.issuers().isEmpty() || !rules.audiences().isEmpty()) {
+        if (hasRules) {
             context.settings().reject(rules.issuers().isEmpty() ? "jwt.audiences" : "jwt.issuers", reason);
         }
     }

@@ -60,6 +60,12 @@ class HttpPortTokensTest extends Fixture {
 
         proxy.server(keys, API_TOKENS, "jwt.on-http-ports: false").reload();
         assertThat(whoami(Issuer.token("alice"))).startsWith("401");
+
+        proxy.server(keys, API_TOKENS, "jwt.on-http-ports: true").reload();
+        assertThat(whoami(Issuer.token("alice"))).startsWith("200");
+        proxy.server(keys, API_TOKENS).reload();
+        assertThat(whoami(Issuer.token("alice"))).startsWith("401");
+        assertThat(proxy.log()).anyMatch(line -> line.startsWith("WARN JWTs are off"));
     }
 
     @Test

@@ -9,7 +9,10 @@ import static dev.wdproxy.plugin.http.RawHttp.post;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wdproxy.spi.http.Access;
+import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.Threads;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -222,6 +225,28 @@ class MetastoreTest extends Fixture {
 
         assertThatThrownBy(proxy.client("alice")::get_current_notificationEventId)
                 .hasMessageContaining("only to proxy users");
+    }
+
+    @Test
+    void aPublicHandlersCallerDoesNotGetWdsOwnToken() throws Exception {
+        useTokens(true);
+        requireTokens();
+        proxy.plugins(
+                new HttpTransport(),
+                Plugins.named(
+                        "open",
+                        context -> context.httpPort()
+                                .handle(
+                                        "/tables",
+                                        Access.PUBLIC,
+                                        (request, response) -> response.json(
+                                                context.client(request.caller()).get_all_tables("sales")))));
+
+        HttpResponse<String> response = proxy.http("/tables");
+
+        assertThat(response.statusCode()).isEqualTo(403);
+        assertThat(response.body()).contains("no JWT that could be forwarded");
+        assertThat(metastore.requests("get_all_tables")).isEmpty();
     }
 
     @Test

@@ -52,6 +52,7 @@ public final class ApiTokens implements Authenticator {
             }
         }
         root.compareEdits(KEY, List.copyOf(items.keySet()), ApiTokens::added);
+        root.compareEdits("admin-token", adminToken, ApiTokens::changed);
     }
 
     private Optional<String> mistakeIn(Secret token, Optional<Secret> adminToken) {
@@ -72,6 +73,11 @@ public final class ApiTokens implements Authenticator {
     /** A file that has lost text can pair a token with another user, or with the start of a user's name. */
     private static List<Loosening> added(List<Item> before, List<Item> after) {
         return before.containsAll(after) ? List.of() : List.of(Loosening.grant("adds or changes a token in " + KEY));
+    }
+
+    /** A file that is cut inside the token would leave one that is easy to guess. */
+    private static List<Loosening> changed(Optional<Secret> before, Optional<Secret> after) {
+        return after.isEmpty() || after.equals(before) ? List.of() : List.of(Loosening.grant("changes admin-token"));
     }
 
     /** Reports each user whose name the check refuses. */

@@ -52,7 +52,7 @@ public interface Credentials {
         }
     }
 
-    /** Where callers' tokens are forwarded, every client has a name, so only wd's own calls get wd's token. */
+    /** Where callers' tokens are forwarded, a guard refuses nameless clients, so only wd's own calls get wd's token. */
     static Credentials tokens(OwnToken own, boolean forwards) {
         return caller -> {
             if (!forwards || caller.user().isEmpty()) {
