@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,14 @@ public final class DryRun implements AutoCloseable {
         generations.add(built.generation());
         snapshot = built.snapshot();
         return built.generation().idle(kernel.entrance());
+    }
+
+    /** The settings of a configuration that may have mistakes. It can make no call. */
+    public Generation settingsOf(
+            Configuration configuration, List<Plugin> plugins, Predicate<ConfigurationException> tolerates) {
+        Generation generation = kernel.factory.configure(configuration, FederationChanges.NONE, plugins, tolerates);
+        generations.add(generation);
+        return generation;
     }
 
     /** The files that the last chain was made from. */

@@ -1,6 +1,7 @@
 package dev.wdproxy.spi.command;
 
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Optional;
 
 /** One run of a {@link Command}. The runtime implements it. Use it from one thread, until the command returns. */
@@ -24,8 +25,16 @@ public interface Invocation {
     PrintWriter err();
 
     /**
+     * Prints a record or map as one JSON object, with the fields {@code exitCode} and {@code errors} added. Call it once,
+     * if you declare the flag {@code --json} and it was given. wd then prints failures in the same form.
+     *
+     * @return the exit code
+     */
+    int printJson(int exitCode, List<String> errors, Object report);
+
+    /**
      * A client of the running wd. The first call reads the configuration files, and so configures every plugin as {@code
-     * wd check} does. No service or start hook runs.
+     * wd check} does. No service or start hook runs. Mistakes in keys that do not say how to reach wd are only warnings.
      *
      * @throws CommandException if the files have no {@code admin-token}, or no HTTP port that a command can use
      */

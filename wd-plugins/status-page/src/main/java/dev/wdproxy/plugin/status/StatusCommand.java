@@ -21,7 +21,9 @@ final class StatusCommand {
     static final Command COMMAND = new Command(
             "status",
             "Shows the running wd's metastores, clients and last reload.",
-            List.of(Argument.optionalParameter("METASTORE", "Shows only this metastore.")),
+            List.of(
+                    Argument.optionalParameter("METASTORE", "Shows only this metastore."),
+                    Argument.flag("--json", "Prints one JSON object, for errors too.")),
             StatusCommand::run);
 
     private static final String PATH = "/api/status-page/report";
@@ -79,10 +81,23 @@ final class StatusCommand {
                     "the running wd has no such metastore; it has "
                             + report.metastores().stream().map(Row::name).toList());
         }
-        PrintWriter out = invocation.out();
+        List<String> errors = rows.stream()
+                .filter(row -> row.state() == Availability.UNAVAILABLE)
+                .map(row -> "metastore '" + row.name() + "' is unavailable")
+                .toList();
+        int exitCode = errors.isEmpty() ? 0 : CommandException.UNREACHABLE;
+        Report shown = new Report(report.clients(), rows, report.lastReload());
+        if (invocation.has("--json")) {
+            return invocation.printJson(exitCode, errors, shown);
+        }
+        printText(shown, invocation.out());
+        return exitCode;
+    }
+
+    private static void printText(Report report, PrintWriter out) {
         out.println("Clients: " + report.clients());
         out.println("Metastores, as last polled:");
-        for (Row row : rows) {
+        for (Row row : report.metastores()) {
             print(
                     out,
                     "  " + row.name() + ": " + row.state().name().toLowerCase(Locale.ROOT)
@@ -94,9 +109,6 @@ final class StatusCommand {
             out.println("Last reload: " + (reload.applied() ? "applied" : "refused") + " at " + reload.time());
             reload.messages().forEach(message -> print(out, "  " + message));
         }
-        return rows.stream().anyMatch(row -> row.state() == Availability.UNAVAILABLE)
-                ? CommandException.UNREACHABLE
-                : 0;
     }
 
     /** Text from a file must not control the terminal. */

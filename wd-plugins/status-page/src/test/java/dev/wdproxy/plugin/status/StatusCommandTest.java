@@ -63,5 +63,9 @@ class StatusCommandTest {
         main.close();
         Threads.await(() -> status().startsWith("exit 3\nClients"));
         assertThat(status()).contains("main: unavailable");
+        assertThat(status("--json"))
+                .startsWith("exit 3\n{")
+                .contains("\"exitCode\" : 3", "metastore 'main' is unavailable", "\"state\" : \"UNAVAILABLE\"");
+        assertThat(status("--json", "other")).startsWith("exit 64\n{").contains("no such metastore");
     }
 }

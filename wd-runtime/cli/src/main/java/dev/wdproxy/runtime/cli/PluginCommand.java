@@ -6,7 +6,10 @@ import dev.wdproxy.runtime.DryRun;
 import dev.wdproxy.runtime.backend.ContextLoader;
 import dev.wdproxy.runtime.client.HttpAdminClient;
 import dev.wdproxy.runtime.client.ServerAddress;
+import dev.wdproxy.runtime.config.Configuration;
+import dev.wdproxy.runtime.config.ConfigurationException;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.command.AdminClient;
 import dev.wdproxy.spi.command.Argument;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,6 +37,10 @@ final class PluginCommand implements Callable<Integer>, Invocation {
             "--url",
             "URL",
             "The running wd's HTTP port, such as https://wd.example.com:18000. By default, the one in the files.");
+
+    /** Finds a mistake that is on the command line, or in or near a key that says how to reach wd. */
+    private static final Pattern ABOUT_THE_CONNECTION =
+            Pattern.compile("^command line|(: | in |')(server|management|endpoint|admin-token|tls)([.:;']|$)");
 
     final Plugin plugin;
     final CommandSpec spec = CommandSpec.wrapWithoutInspection(this);
@@ -96,8 +104,9 @@ final class PluginCommand implements Callable<Integer>, Invocation {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        // A misspelt option must stop even a command that never asks the server.
-        if (installation.overrides().keySet().stream()
+        // Read here, so that a misspelt option stops even a command that never asks the server.
+        Map<String, String> overrides = installation.overrides();
+        if (overrides.keySet().stream()
                 .anyMatch(key -> key.replaceAll("[-_]", "").equalsIgnoreCase("admintoken"))) {
             throw new CommandException(
                     Exit.USAGE,
@@ -131,6 +140,11 @@ final class PluginCommand implements Callable<Integer>, Invocation {
     }
 
     @Override
+    public int printJson(int exitCode, List<String> errors, Object report) {
+        return Output.json(spec.commandLine(), exitCode, errors, report);
+    }
+
+    @Override
     public AdminClient server() throws CommandException {
         if (client == null) {
             Optional<String> given = value(URL.name());
@@ -141,11 +155,35 @@ final class PluginCommand implements Callable<Integer>, Invocation {
             Sources sources = installation.sources();
             // The runtime's libraries must not look for their classes in the plugin's folder.
             ContextLoader scope = new ContextLoader(getClass().getClassLoader());
-            try (scope;
-                    DryRun run = new DryRun(sources, installed, installation.home())) {
-                client = HttpAdminClient.of(run.chain().generation(), url);
+            try (scope) {
+                client = connect(sources, url);
             }
         }
         return client;
+    }
+
+    /** A running wd refuses a mistaken edit and carries on, so only a mistake in how to reach it stops a command. */
+    private AdminClient connect(Sources sources, Optional<URI> url) throws CommandException {
+        try (DryRun run = new DryRun(sources, installed, installation.home())) {
+            return HttpAdminClient.of(run.chain().generation(), url);
+        } catch (ConfigurationException mistakes) {
+            try (DryRun run = new DryRun(DryRun.bare(), installed, installation.home())) {
+                Generation settings = run.settingsOf(
+                        parsable(sources),
+                        installed,
+                        found -> found.problems().stream().noneMatch(ABOUT_THE_CONNECTION.asPredicate()));
+                mistakes.problems().forEach(problem -> Output.warn(spec.commandLine(), problem));
+                return HttpAdminClient.of(settings, url);
+            }
+        }
+    }
+
+    /** Both files, or the server file alone if the federation file cannot be parsed. */
+    private static Configuration parsable(Sources sources) {
+        try {
+            return new Configuration(sources);
+        } catch (ConfigurationException e) {
+            return new Configuration(sources.with(sources.files().subList(0, 1)));
+        }
     }
 }

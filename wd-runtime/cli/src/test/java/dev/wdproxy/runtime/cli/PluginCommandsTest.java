@@ -191,6 +191,29 @@ class PluginCommandsTest {
     }
 
     @Test
+    void onlyAMistakeInHowToReachWdStopsACommand() throws IOException {
+        String keys = TOKEN + CONTEXT_PATH + "server.port: " + port + "\n";
+        configure(keys + "clients.max-conections: 5\nfederated-meta-stores: [{name: eu}]");
+        assertThat(onFiles("move", "t")).as("%s", err).isZero();
+        assertThat(err.toString()).contains("wd: warning:", "unknown key 'max-conections'");
+
+        Path serverFile = Files.writeString(home.resolve("server.yml"), keys);
+        configure("federated-meta-stores: [");
+        assertThat(onFiles("move", "t", "--server-config=" + serverFile))
+                .as("%s", err)
+                .isZero();
+        assertThat(err.toString()).contains("wd: warning:", "not YAML");
+
+        SERVED.requests.drainPermits();
+        for (String mistake :
+                List.of("management.server.port: x", "sever.ssl.enabled: true", "server.ssl.enabled: true", "a: [")) {
+            configure(keys + mistake);
+            assertThat(onFiles("move", "t")).as(mistake).isEqualTo(2);
+        }
+        assertThat(SERVED.requests.availablePermits()).isZero();
+    }
+
+    @Test
     void theTokenFollowsNoRedirectAndPassesNoProxy() {
         List<URI> proxied = new CopyOnWriteArrayList<>();
         ProxySelector before = ProxySelector.getDefault();
@@ -229,6 +252,9 @@ class PluginCommandsTest {
             assertThat(SERVED.requests.availablePermits()).isZero();
 
             configure(TOKEN + own + address);
+            assertThat(onFiles("move", "t")).as("%s", err).isZero();
+
+            configure(TOKEN + own + address + "\nclients.max-conections: 5");
             assertThat(onFiles("move", "t")).as("%s", err).isZero();
         }
     }

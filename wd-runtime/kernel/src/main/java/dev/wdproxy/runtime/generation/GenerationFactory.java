@@ -15,6 +15,7 @@ import dev.wdproxy.runtime.task.Scheduler;
 import dev.wdproxy.runtime.wire.SpillSpace;
 import dev.wdproxy.spi.Plugin;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Configures one generation after another, on the parts that last as long as the process. */
 public final class GenerationFactory {
@@ -52,6 +53,15 @@ public final class GenerationFactory {
      * @throws ConfigurationException with every mistake that was found
      */
     public Generation configure(Configuration configuration, FederationChanges changes, List<Plugin> plugins) {
+        return configure(configuration, changes, plugins, mistakes -> false);
+    }
+
+    /** The same, but if the mistakes are tolerated, it returns what the plugins registered, with no pipeline. */
+    public Generation configure(
+            Configuration configuration,
+            FederationChanges changes,
+            List<Plugin> plugins,
+            Predicate<ConfigurationException> tolerates) {
         ServerSettings settings = configuration.root().read(ServerSettings.class);
         HiveSettingsSection hive = new HiveSettingsSection(settings.configurationProperties(), configuration.root());
         AdminSettings admin = AdminSettings.read(configuration.root());
@@ -71,6 +81,9 @@ public final class GenerationFactory {
             assembler.assemble(plugins, settings, admin);
             return generation;
         } catch (RuntimeException e) {
+            if (e instanceof ConfigurationException mistakes && tolerates.test(mistakes)) {
+                return generation;
+            }
             generation.close();
             throw e;
         }
