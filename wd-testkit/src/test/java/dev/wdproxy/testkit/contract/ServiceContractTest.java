@@ -4,7 +4,9 @@ import static dev.wdproxy.testkit.contract.Trial.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wdproxy.spi.Caller;
+import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.PluginContext;
+import dev.wdproxy.spi.command.Command;
 import dev.wdproxy.spi.service.Service;
 import dev.wdproxy.spi.service.ServiceContext;
 import dev.wdproxy.testkit.ProxyExtension;
@@ -13,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -67,6 +70,32 @@ class ServiceContractTest {
             cleanup.closeLater(release);
             throw new IOException("cannot flush");
         }
+    }
+
+    @Test
+    void aPluginThatOnlyHasCommandsIsActive() {
+        Trial trial = new Trial(() -> context -> {}) {
+            @Override
+            protected Plugin plugin() {
+                return new Plugin() {
+                    @Override
+                    public String name() {
+                        return "greeter";
+                    }
+
+                    @Override
+                    public void configure(PluginContext context) {}
+
+                    @Override
+                    public List<Command> commands() {
+                        return List.of(new Command("greet", "Greets.", List.of(), invocation -> 0));
+                    }
+                };
+            }
+        };
+
+        trial.actsUnlessItOnlyObserves();
+        assertFails(Trial.of(context -> {})::actsUnlessItOnlyObserves).hasMessageContaining("did nothing");
     }
 
     /** The other checks are about interceptors, and it has none. */

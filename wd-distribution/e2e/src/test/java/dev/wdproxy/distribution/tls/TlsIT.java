@@ -81,7 +81,7 @@ class TlsIT {
                         .replace("${STORE_PASSWORD}", PASSWORD)
                         .replace("metastore.example.com:9083", "localhost:" + hive4.port()))
                 .toList();
-        assertThat(examples).hasSize(4);
+        assertThat(examples).hasSize(6);
         installation = Installation.unpack(folder.resolve("installation"));
         wd = serve(WdConfig.write(
                 folder.resolve("wd"),
