@@ -176,6 +176,15 @@ class ConfigurationTest {
                 .hasMessageNotContaining("hunter2");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"\"a\\Uhunter22\"", "\"a\\uhunter\"", "\"a\\Ufacefeed\"", "!hunter!2", "*hunter2", "@hunter2"})
+    void aPasswordThatIsNotYamlIsNotQuoted(String password) {
+        assertThatThrownBy(() -> read("properties:\n  password: " + password + "\nnames: []"))
+                .hasMessageContaining("not YAML")
+                .hasMessageNotContainingAny("hunt", "face");
+    }
+
     @Test
     void linesAddedBelowTheEndMarkAreAMistakeThatSaysWhereItBelongs() {
         for (String added : List.of("  - b", "time-unit: DAYS")) {

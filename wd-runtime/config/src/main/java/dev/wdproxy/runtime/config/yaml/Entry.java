@@ -61,10 +61,8 @@ public final class Entry {
 
         /** The steps of a dotted key. Spring's files may put a map's key in brackets, as in {@code level[a.b]}. */
         static List<String> steps(String key) {
-            return List.of(key.replaceAll("\\.?\\[", ".")
-                    .replace("]", "")
-                    .replaceFirst("^\\.", "")
-                    .split("\\.", -1));
+            String dotted = key.replace(".[", "[").replace('[', '.').replace("]", "");
+            return List.of(dotted.substring(dotted.startsWith(".") ? 1 : 0).split("\\.", -1));
         }
 
         /** The form in which kebab, camel and snake case are equal. */

@@ -61,13 +61,16 @@ public final class YamlFile {
     private Mistake explain(JsonParseException failure) {
         if (failure.getCause() == null) {
             return new Mistake(parser.line(), "a key must be plain text");
+        } else if (failure.getCause() instanceof NumberFormatException) {
+            return new Mistake(parser.line(), "not YAML: the escape sequence after a \\ is not a character");
         }
         if (!(failure.getCause() instanceof MarkedYAMLException cause)) {
             return new Mistake(0, "not YAML: " + failure.getCause().getMessage());
         }
-        String text =
-                "while scanning an alias".equals(cause.getContext()) ? NO_ANCHOR : "not YAML: " + cause.getProblem();
-        if (cause.getProblem().startsWith("expected '<document start>'")) {
+        // Two of SnakeYAML's messages go on to quote part of a value.
+        String problem = cause.getProblem().replaceFirst("(?s)(hexadecimal numbers|tag handle).*", "$1");
+        String text = "while scanning an alias".equals(cause.getContext()) ? NO_ANCHOR : "not YAML: " + problem;
+        if (problem.startsWith("expected '<document start>'")) {
             text += "; if a line '...' stands above this one, move it to the end of the file";
         } else if (Arrays.stream(cause.getProblemMark().getBuffer()).anyMatch(c -> c == 0xA0)) {
             // It comes with text that is copied from a web page, and looks like any blank.
