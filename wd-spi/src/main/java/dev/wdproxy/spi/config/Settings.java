@@ -8,8 +8,8 @@ import java.util.function.BiFunction;
 
 /**
  * One level of the configuration: the server file, or one metastore's entry. Asking for a key makes the plugin its
- * owner, and a key that nobody owns stops the start. So read every key at each {@code configure}, even one that is not needed. The runtime
- * implements it, for the thread that configures and starts plugins.
+ * owner, and a key that nobody owns stops the start. So read every key at each {@code configure}, even one that is not
+ * needed. The runtime implements it, for the thread that configures and starts plugins.
  *
  * <p>A value can be:
  *
@@ -24,7 +24,8 @@ import java.util.function.BiFunction;
  *   <li>a {@code List}, {@code Set} or {@code Map<String, ?>} of values, or a record of them, to any depth.
  * </ul>
  *
- * <p>Any other type, such as {@code Class}, is an {@code IllegalArgumentException}. Jackson's annotations have no effect.
+ * <p>Any other type, such as {@code Class}, is an {@code IllegalArgumentException}. So is {@code Set<URL>}: comparing
+ * URLs looks up their hosts, so prefer {@code URI}. Jackson's annotations have no effect.
  *
  * <p>A record's component {@code maxSize} is the key {@code max-size}. It is required unless it has a {@link Default},
  * or is an {@code Optional} or a collection, which are empty when the key is absent or null.

@@ -1,5 +1,9 @@
 package dev.wdproxy.runtime.config;
 
+import static dev.wdproxy.runtime.config.SectionMapper.isList;
+import static dev.wdproxy.runtime.config.SectionMapper.isMap;
+import static dev.wdproxy.runtime.config.SectionMapper.isRecord;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,7 +83,7 @@ final class SectionDeserializer extends DelegatingDeserializer {
                 map.values().removeIf(Objects::isNull);
                 return Collections.unmodifiableMap(map);
             }
-            return type.isCollectionLikeType() ? immutable((Collection<?>) value, value instanceof Set) : value;
+            return type.isCollectionLikeType() ? immutable(((Collection<?>) value).stream(), type) : value;
         } catch (ValueInstantiationException e) {
             section.reject(Scalars.reasonOf(e));
         } catch (MismatchedInputException e) {
@@ -90,9 +95,11 @@ final class SectionDeserializer extends DelegatingDeserializer {
         return null;
     }
 
-    static Collection<?> immutable(Collection<?> items, boolean isSet) {
-        List<?> given = items.stream().filter(Objects::nonNull).toList();
-        return isSet ? Collections.unmodifiableSet(new LinkedHashSet<>(given)) : List.copyOf(given);
+    static Collection<?> immutable(Stream<?> items, JavaType type) {
+        List<?> given = items.filter(Objects::nonNull).toList();
+        return type.isTypeOrSubTypeOf(Set.class)
+                ? Collections.unmodifiableSet(new LinkedHashSet<>(given))
+                : List.copyOf(given);
     }
 
     /** Returns whether there is a list. */
@@ -106,7 +113,7 @@ final class SectionDeserializer extends DelegatingDeserializer {
         }
         JavaType element = type.getContentType();
         List<Section> items = new ArrayList<>();
-        if (element.isMapLikeType() || SectionMapper.isRecord(element)) {
+        if (isMap(element) || isRecord(element)) {
             items.addAll(section.sections());
         } else if (own.value instanceof Value.Text text) {
             Scalars.split(Objects.toString(Scalar.parse(section, text, String.class), ""))
@@ -115,15 +122,14 @@ final class SectionDeserializer extends DelegatingDeserializer {
         } else if (own.value instanceof Value.Items list) {
             for (int i = 0; i < list.items().size(); i++) {
                 Value item = list.items().get(i);
-                if (item instanceof Value.Items && element.isCollectionLikeType()) {
+                if (item instanceof Value.Items && isList(element)) {
                     // Listed under its parent, so that unknown keys within it are found.
                     items.add(section.items.computeIfAbsent(
                             i, index -> section.holding(item, section.path + "[" + index + "]", section.at)));
                 } else if (item instanceof Value.Text) {
                     items.add(section.holding(item, section.path, section.at));
                 } else if (!(item instanceof Value.Null)) {
-                    section.reject(
-                            "each item should be a " + (element.isCollectionLikeType() ? "list" : "single value"));
+                    section.reject("each item should be a " + (isList(element) ? "list" : "single value"));
                 }
             }
         }
@@ -159,7 +165,7 @@ final class SectionDeserializer extends DelegatingDeserializer {
             section.deeper().stream()
                     .map(entry -> entry.path.get(section.depth).written())
                     .distinct()
-                    .filter(key -> !SectionMapper.isRecord(type.getContentType())
+                    .filter(key -> !isRecord(type.getContentType())
                             || section.child(key).hasKeys())
                     .forEach(key -> keys.add(Map.entry(key, section.child(key))));
         } else {

@@ -16,13 +16,13 @@ import dev.wdproxy.spi.config.Restricts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.RecordComponent;
+import java.net.URL;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,12 +67,22 @@ final class SectionMapper {
         return type.isRecordType() && !Scalars.isScalar(type.getRawClass());
     }
 
+    /** Unlike Jackson's own test, it is false for a plugin's class that has a parser and is also a collection. */
+    static boolean isList(JavaType type) {
+        return type.hasRawClass(List.class) || type.hasRawClass(Set.class);
+    }
+
+    static boolean isMap(JavaType type) {
+        return type.hasRawClass(Map.class);
+    }
+
     /** Jackson can do more than is safe here, such as load a {@code Class} by its name. */
     private static void requireSupported(JavaType type) {
-        if (type.hasRawClass(List.class)
-                || type.hasRawClass(Set.class)
-                || (type.hasRawClass(Map.class)
-                        && type.getKeyType().getRawClass().isAssignableFrom(String.class))) {
+        if (type.hasRawClass(Set.class) && type.getContentType().hasRawClass(URL.class)) {
+            throw new IllegalArgumentException(
+                    "a Set<URL> would look up hosts, and merge those that share an address; use URI");
+        } else if (isList(type)
+                || (isMap(type) && type.getKeyType().getRawClass().isAssignableFrom(String.class))) {
             requireSupported(type.getContentType());
         } else if (!type.isRecordType() && !Scalars.isScalar(type.getRawClass())) {
             throw new IllegalArgumentException(type.toCanonical()
@@ -113,8 +123,7 @@ final class SectionMapper {
                     ? Optional.ofNullable(read(section, type.containedTypeOrUnknown(0)))
                     : read(section, type);
             if (value == null && isRecord(type)) {
-                // A mistaken record reads as an absent one, with its defaults, so that the other keys still get
-                // checked.
+                // A mistaken record takes its defaults, so that the other keys still get checked.
                 value = bind(problems.count() > before ? new Configuration(Sources.of()).root() : section, type);
             } else if (value == null) {
                 value = fallback();
@@ -136,14 +145,14 @@ final class SectionMapper {
 
         private @Nullable Object fallback() {
             Default given = component.getAnnotation(Default.class);
-            if (type.isCollectionLikeType()) {
-                Stream<Object> items = Scalars.split(given == null ? "" : given.value())
-                        .map(item -> Scalars.parse(item, type.getContentType().getRawClass()));
-                return SectionDeserializer.immutable(items.toList(), type.hasRawClass(Set.class));
+            if (isList(type)) {
+                Class<?> item = type.getContentType().getRawClass();
+                return SectionDeserializer.immutable(
+                        Scalars.split(given == null ? "" : given.value()).map(text -> Scalars.parse(text, item)), type);
             } else if (given != null && !type.hasRawClass(Optional.class)) {
                 return Scalars.parse(given.value(), type.getRawClass());
             }
-            return type.isMapLikeType() ? Map.of() : null;
+            return isMap(type) ? Map.of() : null;
         }
 
         private static boolean isEmpty(@Nullable Object value) {

@@ -75,6 +75,9 @@ class ValueTypesTest {
         }
     }
 
+    @SuppressWarnings("URLEqualsHashCode") // It is refused.
+    record OfUrls(Set<URL> mirrors) {}
+
     record OfClass(Optional<Class<?>> hook) {}
 
     record OfClasses(Map<String, List<Class<?>>> hook) {}
@@ -210,6 +213,11 @@ class ValueTypesTest {
         assertThatThrownBy(() -> read(type, ""))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll("java.lang.Class", "cannot be the type of a key");
+    }
+
+    @Test
+    void aSetOfUrlsIsRefusedSinceComparingThemLooksUpTheirHosts() {
+        assertThatThrownBy(() -> read(OfUrls.class, "")).hasMessageContaining("use URI");
     }
 
     @Test
