@@ -312,7 +312,7 @@ public interface PluginContext {
     /**
      * Registers this plugin's one {@link Service}. When the chain is installed, wd creates and starts the service, or
      * passes the new configuration to the one that is running. If a reload installs a chain that does not register it,
-     * wd closes it at once. Commands such as {@code wd check} never create it.
+     * wd drains and closes it. Commands such as {@code wd check} never create it.
      *
      * @param type if it differs from that of the running service, wd closes that and starts this one
      * @param factory creates the service, and opens nothing. It should capture nothing from this configuration

@@ -27,7 +27,6 @@ import dev.wdproxy.spi.config.Size;
 import dev.wdproxy.spi.state.StateBackend;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -63,7 +62,7 @@ public final class Kernel implements AutoCloseable {
         admin = AdminSettings.read(root);
         state = StateSelector.of(plugins, root, settings, home);
         spill = spillSpace(settings.spill(), settings.memory());
-        services = new Services(StateSelector.directory(settings, home), settings.bindAddress(), scheduler.workers());
+        services = new Services(StateSelector.directory(settings, home), settings, scheduler.workers());
         entrance = new Entrance(generations, spill);
         factory = new GenerationFactory(
                 scheduler, spill, entrance, new PluginState(state), status, generations, services);
@@ -154,7 +153,7 @@ public final class Kernel implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        services.drain(Duration.ofSeconds(settings.thriftServerStopTimeoutValInSeconds()));
+        services.drain();
         services.close();
         generations.close();
         state.close();

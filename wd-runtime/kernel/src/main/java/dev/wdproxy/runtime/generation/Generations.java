@@ -12,14 +12,13 @@ public final class Generations implements AutoCloseable {
     private final AtomicReference<@Nullable InUse> current = new AtomicReference<>();
     private volatile boolean stopped;
 
-    /** Puts a started generation in place. The task runs right after that, before the old one's close hooks can. */
-    public void install(Generation generation, Runnable task) {
+    /** Puts a started generation in place. The caller retires the old one, by running the result. */
+    public Runnable install(Generation generation) {
         InUse old = current.getAndSet(new InUse(generation, new ReferenceCount(generation::close)));
-        try {
-            task.run();
-        } finally {
-            retire(old);
+        if (stopped) {
+            close();
         }
+        return () -> retire(old);
     }
 
     /** The transport layers, such as TLS, that the current generation requires of clients. */

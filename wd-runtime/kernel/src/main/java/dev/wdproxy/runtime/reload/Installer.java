@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -64,13 +65,15 @@ public final class Installer {
         boolean isFirst = atStart == null;
         atStart = atStart == null ? keys : atStart;
         adminToken = next.serverSection().read(AdminSettings.class).adminToken();
-        generations.install(next, () -> services.update(next.services()));
+        Runnable retireOld = generations.install(next);
+        // A removed service may use its chain's objects until it is closed.
+        Future<?> removals = services.update(next.services()).thenRun(retireOld);
         // No value is shown, since it may be a secret.
         List<String> needRestart = Stream.concat(atStart.changedIn(keys), services.changedRestartKeys())
                 .map(key -> next.serverSection().locate(key) + ": " + key + ": the change needs a restart")
                 .toList();
         needRestart.forEach(line -> LOG.warn("{}", line));
-        return Stream.concat(needRestart.stream(), services.startMissing(next.services(), isFirst).stream())
+        return Stream.concat(needRestart.stream(), services.settle(next.services(), removals, isFirst).stream())
                 .toList();
     }
 

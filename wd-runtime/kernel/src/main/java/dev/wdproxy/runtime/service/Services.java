@@ -3,84 +3,91 @@ package dev.wdproxy.runtime.service;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.wdproxy.runtime.config.ConfigurationException;
+import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.spi.service.Service;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
-/** The services that are running, in the order of their starts. Safe on any thread. */
+/** The plugins' services. They run on other threads, so one that hangs blocks no reload or stop. Safe on any thread. */
 public final class Services implements AutoCloseable {
-    private final List<RunningService> running = new CopyOnWriteArrayList<>();
-    private final AtomicBoolean stopping = new AtomicBoolean();
-    private final Path folders;
-    private final Optional<String> bindAddress;
-    private final ExecutorService workers;
+    /** In the order of their starts. One that a reload removed stays here until it is closed. */
+    private final List<RunningService> all = new CopyOnWriteArrayList<>();
 
-    public Services(Path stateDir, Optional<String> bindAddress, ExecutorService workers) {
-        folders = stateDir.resolve("services");
-        this.bindAddress = bindAddress;
-        this.workers = workers;
+    private final RunningService.Host host;
+    private volatile boolean stopping;
+
+    public Services(Path stateDir, ServerSettings settings, Executor workers) {
+        host = new RunningService.Host(stateDir.resolve("services"), settings, workers);
     }
 
-    /** Gives each service the configuration of the generation just installed, and closes those that it lacks. */
-    public synchronized void update(Map<String, ServiceRegistration> installed) {
-        List<RunningService> removed = new ArrayList<>();
-        // The plugins' code runs last, so that a slow close cannot delay another service's new access rules.
-        for (RunningService service : running) {
-            ServiceRegistration next = installed.get(service.name);
-            if (next != null && next.type().equals(service.registration.type())) {
-                service.registration = next;
-            } else {
-                removed.add(service);
-            }
-        }
-        close(removed);
-        running.forEach(service -> service.run("reload", service.service()::reloaded));
+    /** Gives each service its new configuration, and removes the others. The result is done when those are closed. */
+    public CompletableFuture<?> update(Map<String, ServiceRegistration> installed) {
+        all.removeIf(service -> service.closed.isDone());
+        List<RunningService> gone = registered()
+                .filter(service -> !service.switchTo(installed.get(service.name)))
+                .toList();
+        gone.forEach(RunningService::remove);
+        return CompletableFuture.allOf(gone.stream().map(one -> one.closed).toArray(CompletableFuture[]::new));
     }
 
     /**
-     * Starts the installed generation's services that are not running, and returns a line for each that failed.
+     * Follows {@link #update}: calls {@code reloaded}, starts the missing services, and returns a line for each failure.
      *
-     * @param required whether to throw a {@link ConfigurationException} at the first failure instead
+     * @param isFirst whether to wait for each start without limit, and throw {@link ConfigurationException} if it fails
      */
-    public synchronized List<String> startMissing(Map<String, ServiceRegistration> installed, boolean required) {
+    public List<String> settle(Map<String, ServiceRegistration> installed, Future<?> removals, boolean isFirst) {
+        long deadline = System.nanoTime() + host.patience().toNanos();
+        registered().flatMap(RunningService::reload).toList().forEach(step -> RunningService.await(step, deadline));
+        RunningService.await(removals, deadline);
         List<String> failures = new ArrayList<>();
         installed.forEach((plugin, registration) -> {
-            if (!stopping.get() && find(plugin).isEmpty()) {
-                RunningService service = new RunningService(registration, folders, bindAddress);
-                service.start()
-                        .ifPresentOrElse(
-                                e -> failures.add("the service of plugin '" + plugin + "' failed to start: " + e),
-                                () -> running.add(service));
-            }
-            if (required && !failures.isEmpty()) {
-                stopping.set(true);
+            startIfMissing(registration, isFirst)
+                    .flatMap(service -> service.awaitStart(isFirst ? System.nanoTime() + Long.MAX_VALUE : deadline))
+                    .ifPresent(failure -> failures.add("the service of plugin '" + plugin + "' " + failure));
+            if (isFirst && !failures.isEmpty()) {
+                stopping = true;
                 throw new ConfigurationException(failures);
             }
         });
         return failures;
     }
 
-    /** A plugin's service, from the end of its start until it is about to be closed. */
+    private synchronized Optional<RunningService> startIfMissing(ServiceRegistration registration, boolean isFirst) {
+        List<RunningService> earlier = all.stream()
+                .filter(service -> service.name.equals(registration.owner().name()))
+                .toList();
+        if (stopping || earlier.stream().anyMatch(service -> !service.removed)) {
+            return Optional.empty();
+        }
+        RunningService service = new RunningService(registration, host, isFirst);
+        all.add(service);
+        service.startAfter(earlier);
+        return Optional.of(service);
+    }
+
+    private Stream<RunningService> registered() {
+        return all.stream().filter(service -> !service.removed);
+    }
+
+    /** A plugin's service, from the end of its start until it is removed or about to be closed. */
     public Optional<Service> find(String plugin) {
-        return running.stream()
-                .filter(service -> service.name.equals(plugin))
+        return registered()
+                .filter(service -> service.started && service.name.equals(plugin))
                 .findFirst()
                 .map(RunningService::service);
     }
 
     /** The keys that need a restart, and differ from what they were when their service started. */
     public Stream<String> changedRestartKeys() {
-        return running.stream()
+        return registered()
                 .map(service -> Maps.difference(service.keysAtStart, service.registration.restartKeys()))
                 .flatMap(
                         keys -> Stream.of(keys.entriesDiffering(), keys.entriesOnlyOnLeft(), keys.entriesOnlyOnRight()))
@@ -88,37 +95,28 @@ public final class Services implements AutoCloseable {
                 .sorted();
     }
 
-    /** The names of the plugins whose services are not ready. */
-    public List<String> notReady() {
-        return running.stream()
-                .filter(service -> !service.isReady())
-                .map(service -> service.name)
-                .toList();
+    /** Whether each service that started with wd has been ready once. So no edit takes wd's other ports out of use. */
+    public boolean isReady() {
+        return registered().noneMatch(RunningService::holdsReadiness);
     }
 
-    /** Drains all services side by side, and interrupts those that outlast the timeout. Only the first call does so. */
-    public void drain(Duration timeout) {
-        if (stopping.compareAndSet(false, true)) {
-            List<Callable<Object>> drains = new ArrayList<>();
-            for (RunningService service : running) {
-                drains.add(() -> service.run("drain", () -> service.service().drain(timeout)));
-            }
-            try {
-                workers.invokeAll(drains, timeout.toNanos(), TimeUnit.NANOSECONDS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
+    /** Drains all services side by side, for at most the stop's timeout. Only the first call does so. */
+    public void drain() {
+        if (beginStop()) {
+            long deadline = System.nanoTime() + host.stopTimeout().toNanos();
+            all.stream().map(RunningService::drain).toList().forEach(step -> RunningService.await(step, deadline));
         }
     }
 
-    @Override
-    public synchronized void close() {
-        stopping.set(true);
-        close(List.copyOf(running));
+    private synchronized boolean beginStop() {
+        boolean isFirst = !stopping;
+        stopping = true;
+        return isFirst;
     }
 
-    private void close(List<RunningService> services) {
-        running.removeAll(services);
-        Lists.reverse(services).forEach(RunningService::close);
+    @Override
+    public void close() {
+        beginStop();
+        Lists.reverse(List.copyOf(all)).forEach(RunningService::close);
     }
 }

@@ -3,8 +3,10 @@ package dev.wdproxy.runtime.task;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.wdproxy.runtime.memory.OutOfMemory;
 import dev.wdproxy.runtime.wire.Watchdog;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -18,19 +20,7 @@ public final class Scheduler implements AutoCloseable {
     private static final long IDLE_THREAD_SECONDS = 5;
     private static final long WATCHDOG_MILLIS = 50;
 
-    private final ExecutorService workers =
-            new ThreadPoolExecutor(
-                    0,
-                    Integer.MAX_VALUE,
-                    IDLE_THREAD_SECONDS,
-                    TimeUnit.SECONDS,
-                    new SynchronousQueue<>(),
-                    daemons("wd-%d")) {
-                @Override
-                protected void afterExecute(Runnable task, @Nullable Throwable thrown) {
-                    OutOfMemory.rethrowFromTask(task);
-                }
-            };
+    private final ExecutorService workers = pool(Integer.MAX_VALUE, new SynchronousQueue<>(), "wd-%d");
     private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(1, daemons("wd-timer")) {
         @Override
         protected void afterExecute(Runnable task, @Nullable Throwable thrown) {
@@ -62,6 +52,22 @@ public final class Scheduler implements AutoCloseable {
     public void close() {
         timer.shutdownNow();
         workers.shutdownNow();
+    }
+
+    /** Runs tasks one after another on a thread of its own, and drops those that come after its shutdown. */
+    public static ExecutorService singleThread(String name) {
+        ThreadPoolExecutor pool = pool(1, new LinkedBlockingQueue<>(), name);
+        pool.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+        return pool;
+    }
+
+    private static ThreadPoolExecutor pool(int maxThreads, BlockingQueue<Runnable> queue, String name) {
+        return new ThreadPoolExecutor(0, maxThreads, IDLE_THREAD_SECONDS, TimeUnit.SECONDS, queue, daemons(name)) {
+            @Override
+            protected void afterExecute(Runnable task, @Nullable Throwable thrown) {
+                OutOfMemory.rethrowFromTask(task);
+            }
+        };
     }
 
     private static ThreadFactory daemons(String name) {

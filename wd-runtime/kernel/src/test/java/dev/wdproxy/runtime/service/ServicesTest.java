@@ -195,6 +195,18 @@ class ServicesTest {
         assertThat(folder.resolve("kept")).hasContent("text");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", ".", "..", "../up", "/root", "a/b"})
+    void theDataFolderIsDirectlyUnderServicesWhateverThePluginsName(String name) throws Exception {
+        List<Path> folders = new CopyOnWriteArrayList<>();
+        wd.server("")
+                .plugins(recorded(name, (step, context) -> folders.add(context.dataFolder())))
+                .start();
+
+        assertThat(folders.get(0).toRealPath().getParent())
+                .isEqualTo(wd.home().resolve("state/services").toRealPath());
+    }
+
     private String embedded() {
         return "primary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}\n";
     }

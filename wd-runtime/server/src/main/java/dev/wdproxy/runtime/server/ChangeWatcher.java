@@ -40,7 +40,7 @@ final class ChangeWatcher implements Part {
     private List<FileVersion> seen = List.of();
     private int pollsUnchanged = POLLS_UNTIL_STABLE;
     private boolean filesRefused;
-    private boolean closed;
+    private volatile boolean closed;
 
     @Inject
     ChangeWatcher(Reloader reloader, StatusPoller statusPoller, Scheduler scheduler, ProcessStatus status) {
@@ -104,14 +104,15 @@ final class ChangeWatcher implements Part {
         reloads.increment(outcome.applied() ? "applied" : "refused");
     }
 
-    /** No reload begins while the server stops. */
+    /** Waits for the reload in progress. No other begins while the server stops. */
     @Override
-    public void drain(Duration timeout) {
+    public synchronized void drain(Duration timeout) {
         close();
     }
 
+    /** Takes no lock, since a reload may be stuck in a plugin. */
     @Override
-    public synchronized void close() {
+    public void close() {
         closed = true;
         polling.close();
     }

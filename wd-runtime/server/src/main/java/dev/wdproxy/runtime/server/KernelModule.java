@@ -52,12 +52,12 @@ final class KernelModule extends AbstractModule {
         Step.SERVICES.bind(binder()).toInstance(new Part() {
             @Override
             public boolean isReady() {
-                return kernel.services().notReady().isEmpty();
+                return kernel.services().isReady();
             }
 
             @Override
             public void drain(Duration timeout) {
-                kernel.services().drain(timeout);
+                kernel.services().drain();
             }
 
             @Override

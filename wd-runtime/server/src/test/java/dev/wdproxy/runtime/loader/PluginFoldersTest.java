@@ -114,6 +114,35 @@ class PluginFoldersTest {
     }
 
     @Test
+    void aPublishedObjectRunsInItsOwnLoaderForAnotherPlugin() throws Exception {
+        install(
+                "One",
+                "var found = context.<java.util.function.Supplier<String>>lookUp(\"x\", java.util.function.Supplier.class);"
+                        + ADDS_A_NAME.formatted("found.get().get(0).get()"),
+                null,
+                Map.of());
+        install("Two", """
+                context.publish("x", java.util.function.Supplier.class,
+                        (java.util.function.Supplier<String>) () -> Thread.currentThread().getContextClassLoader().getName());
+                """, null, Map.of());
+
+        assertThat(proxy.plugins(load().toArray(Plugin[]::new)).client().get_all_databases())
+                .containsExactly("default", "Two");
+    }
+
+    @Test
+    void aTypeOfOnePluginsLoaderCannotBePublishedEvenInASharedPackage() throws Exception {
+        install(
+                "One",
+                "context.publish(\"x\", org.apache.thrift.Mine.class, new org.apache.thrift.Mine());",
+                null,
+                Map.of("Mine", "package org.apache.thrift; public class Mine {}"));
+
+        assertThatThrownBy(proxy.plugins(load().get(0))::start)
+                .hasMessageContaining("'x' cannot pass a org.apache.thrift.Mine between plugins");
+    }
+
+    @Test
     void aPluginBuiltForANewerVersionIsRefused() throws Exception {
         install("One", "", "1.10.0", Map.of());
 

@@ -2,6 +2,7 @@ package dev.wdproxy.runtime.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.wdproxy.runtime.config.Source;
 import dev.wdproxy.runtime.config.Sources;
 import dev.wdproxy.spi.Caller;
@@ -39,7 +40,7 @@ class ServedServiceTest {
 
     final FakeMetastore primary = wd.primary("a", FakeMetastore.builder());
 
-    private volatile Supplier<Optional<Worker>> worker;
+    private volatile Supplier<Optional<Worker>> worker = Optional::empty;
     private volatile RuntimeStatus status;
 
     private final Plugin plugin = Plugins.named("worker", context -> {
@@ -68,6 +69,8 @@ class ServedServiceTest {
         assertThat(wd.http("/actuator/health/liveness").statusCode()).isEqualTo(200);
         Worker running = worker.get().orElseThrow();
         running.ready = true;
+        assertThat(wd.http("/actuator/health/readiness").statusCode()).isEqualTo(200);
+        running.ready = false;
         assertThat(wd.http("/actuator/health/readiness").statusCode()).isEqualTo(200);
         String base = "http://127.0.0.1:" + wd.httpAddresses().get(0).getPort();
         primary.on("get_all_tables").freeze();
@@ -98,6 +101,52 @@ class ServedServiceTest {
         }
         stop.get();
         assertThat(running.closed).isTrue();
+    }
+
+    @Test
+    void oneThatAReloadAddsLeavesReadinessUp() throws Exception {
+        wd.plugins(plugin).server("disabled-plugins: [worker]").start();
+        wd.httpAddresses();
+
+        wd.server("").reload();
+
+        assertThat(worker.get().orElseThrow().isReady()).isFalse();
+        assertThat(wd.http("/actuator/health/readiness").statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    @Tag("full")
+    void aReloadThatIsStuckInAPluginDoesNotBlockTheStop() throws Exception {
+        CountDownLatch stuck = new CountDownLatch(1);
+        CountDownLatch release = new CountDownLatch(1);
+        CountDownLatch closed = new CountDownLatch(1);
+        Plugin hangs = Plugins.named("hangs", context -> {
+            if (context.config("hang", Boolean.class).orElse(false)) {
+                context.onClose(closed::countDown);
+                context.onStart(() -> {
+                    stuck.countDown();
+                    Uninterruptibles.awaitUninterruptibly(release);
+                });
+            }
+        });
+        String rest = "\nthrift-server-stop-timeout-val-in-seconds: 0"
+                + "\nprimary-meta-store: {name: a, remote-meta-store-uris: '" + primary.uri() + "'}";
+        Path file = Files.writeString(wd.home().resolve("wd.yml"), "hang: false" + rest);
+        Server server = Server.start(Sources.of(Source.of(file)), List.of(hangs), wd.home());
+        Files.writeString(file, "hang: true" + rest);
+        stuck.await();
+
+        try {
+            Future<?> stop = Threads.start(() -> {
+                server.close();
+                return null;
+            });
+            Threads.await(stop::isDone);
+        } finally {
+            release.countDown();
+        }
+
+        Threads.await(() -> closed.getCount() == 0);
     }
 
     @Test
