@@ -5,10 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.wdproxy.runtime.backend.ContextLoader;
 import dev.wdproxy.runtime.chain.Link;
 import dev.wdproxy.runtime.plugin.PluginClassLoader;
-import dev.wdproxy.spi.Plugin;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +24,7 @@ final class Publications {
         publishers.add(owner.name());
         checkArgument(type.isInstance(value), "what is published as '%s' is not a %s", name, type.getName());
         if (type.isInterface() && !type.isSealed()) {
-            values.add(withLoader(owner.loader(), type, value));
+            values.add(ContextLoader.wrap(owner.loader(), type, value));
         } else {
             requireShared(name, value.getClass());
             values.add(value);
@@ -61,19 +57,6 @@ final class Publications {
                         + " use a type of the JDK, the SPI or Hive's API",
                 name,
                 type.getName());
-    }
-
-    private static Object withLoader(ClassLoader loader, Class<?> type, Object value) {
-        InvocationHandler handler = (self, method, arguments) -> {
-            ContextLoader scope = new ContextLoader(loader);
-            try (scope) {
-                boolean isItself = method.getName().equals("equals") && arguments[0] == self;
-                return isItself ? Boolean.TRUE : method.invoke(value, arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getTargetException();
-            }
-        };
-        return Proxy.newProxyInstance(Plugin.class.getClassLoader(), new Class<?>[] {type}, handler);
     }
 
     private record Topic(Class<?> type, String firstUser, List<Object> values) {}

@@ -7,13 +7,11 @@ import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.ServerSettings;
 import dev.wdproxy.runtime.config.SourceText;
 import dev.wdproxy.runtime.config.Sources;
+import dev.wdproxy.runtime.config.edit.EnabledPlugins;
 import dev.wdproxy.runtime.config.edit.Snapshot;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.GenerationFactory;
 import dev.wdproxy.spi.Plugin;
-import dev.wdproxy.spi.config.Loosening;
-import dev.wdproxy.spi.naming.Names;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -46,7 +44,7 @@ public final class ChainBuilder {
         Set<String> inFiles = MetastoreEntry.namesInFile(configuration.root());
         FederationChanges applied = changes.apply(inFiles);
         Generation generation = factory.configure(configuration, applied, plugins);
-        configuration.root().compareEdits("disabled-plugins", Enabled.of(generation), Enabled::compare);
+        configuration.root().compareEdits("disabled-plugins", enabledIn(generation), EnabledPlugins::compare);
         return new Built(generation, new Snapshot(files, configuration), inFiles, applied);
     }
 
@@ -54,38 +52,13 @@ public final class ChainBuilder {
     public record Built(
             Generation generation, Snapshot snapshot, Set<String> namesInFiles, FederationChanges changes) {}
 
-    /** Finds the edits of {@code disabled-plugins} that allow more. Enabling most plugins does not. */
-    private record Enabled(
-            Set<String> disabled,
-            Set<String> serving,
-            Set<String> services,
-            Set<String> writePolicies,
-            boolean unguarded) {
-        static Enabled of(Generation generation) {
-            ServerSettings settings = generation.serverSection().read(ServerSettings.class);
-            return new Enabled(
-                    settings.disabledPlugins(),
-                    generation.serving(),
-                    Set.copyOf(generation.services().keySet()),
-                    generation.writePolicies(),
-                    settings.unguarded());
-        }
-
-        static List<Loosening> compare(Enabled before, Enabled after) {
-            List<Loosening> found = new ArrayList<>();
-            for (String plugin : before.disabled) {
-                String text = "deletes " + Names.quoted(plugin) + " from disabled-plugins, which ";
-                if (after.serving.contains(plugin)) {
-                    found.add(Loosening.deletion(text + "opens its HTTP paths"));
-                } else if (after.services.contains(plugin)) {
-                    found.add(Loosening.deletion(text + "starts its service"));
-                } else if (after.writePolicies.contains(plugin)
-                        && before.writePolicies.isEmpty()
-                        && !before.unguarded) {
-                    found.add(Loosening.grant(text + "lets it allow writes"));
-                }
-            }
-            return found;
-        }
+    private static EnabledPlugins enabledIn(Generation generation) {
+        ServerSettings settings = generation.serverSection().read(ServerSettings.class);
+        return new EnabledPlugins(
+                settings.disabledPlugins(),
+                generation.serving(),
+                Set.copyOf(generation.services().keySet()),
+                generation.writePolicies(),
+                settings.unguarded());
     }
 }

@@ -8,10 +8,8 @@ import dev.wdproxy.spi.state.StateBackend;
 import dev.wdproxy.spi.state.StateStore;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +40,7 @@ public final class ChangeStore {
     }
 
     Stored read() {
-        return new Stored(isDurable ? store().get(StoredChanges.KEY) : inMemory);
+        return new Stored(isDurable ? store().get(FederationChanges.KEY) : inMemory);
     }
 
     /** As {@link #read}, but first fetches other replicas' latest changes. */
@@ -107,11 +105,11 @@ public final class ChangeStore {
                 Sets.union(changes.removed(), Sets.intersection(stored.all().removed(), namesBeforeTruncation));
         Optional<String> next = Optional.of(new FederationChanges(changes.added(), removed))
                 .filter(any -> !any.equals(FederationChanges.NONE))
-                .map(StoredChanges::write);
+                .map(FederationChanges::toJson);
         if (!isDurable) {
             inMemory = next;
         } else if (!next.equals(stored.text())
-                && !store().compareAndSet(StoredChanges.KEY, stored.text().orElse(null), next.orElse(null))) {
+                && !store().compareAndSet(FederationChanges.KEY, stored.text().orElse(null), next.orElse(null))) {
             return false;
         }
         lastTried = next;
@@ -119,25 +117,17 @@ public final class ChangeStore {
     }
 
     private StateStore store() {
-        return state.namespace(StoredChanges.NAMESPACE);
+        return state.namespace(FederationChanges.NAMESPACE);
     }
 
     /** What the store held at one moment. */
     record Stored(Optional<String> text) {
         FederationChanges all() {
-            return text.map(StoredChanges::read).orElse(FederationChanges.NONE);
+            return text.map(FederationChanges::fromJson).orElse(FederationChanges.NONE);
         }
 
-        /** Leaves out the changes that the files contain, so that later edits of those entries take effect. */
         FederationChanges pending(Set<String> inFiles) {
-            FederationChanges all = all();
-            Set<String> removed =
-                    all.removed().stream().filter(inFiles::contains).collect(Collectors.toSet());
-            List<String> added = all.added().stream()
-                    .filter(json -> !inFiles.contains(FederationChanges.nameOf(json))
-                            || removed.contains(FederationChanges.nameOf(json)))
-                    .toList();
-            return new FederationChanges(added, removed);
+            return all().pending(inFiles);
         }
     }
 }

@@ -32,12 +32,7 @@ public final class Gauges {
         metrics.declare("gauge", name, labels);
         Family<List<DoubleSupplier>> family =
                 families.computeIfAbsent(name, key -> new Family<>(key, help, labels, CopyOnWriteArrayList::new));
-        return (source, values) -> family.get(values).add(() -> {
-            ContextLoader scope = new ContextLoader(loader);
-            try (scope) {
-                return source.getAsDouble();
-            }
-        });
+        return (source, values) -> family.get(values).add(ContextLoader.wrap(loader, DoubleSupplier.class, source));
     }
 
     public List<Reading> read(ExecutorService workers) {
