@@ -22,10 +22,11 @@ class EmbeddedReplicaTest {
     void anEmbeddedProxyFollowsAnotherReplicasChangeOfTheFederation(@TempDir Path folder) throws Exception {
         StateFile shared = new StateFile(folder);
         AtomicReference<List<String>> served = new AtomicReference<>();
-        try (Proxy unused = Proxy.embed("""
+        Proxy embedded = Proxy.embed("""
                 primary-meta-store: {name: a, remote-meta-store-uris: 'thrift://127.0.0.1:1'}
                 federated-meta-stores: [{name: b, remote-meta-store-uris: 'thrift://127.0.0.1:1'}]
-                """, new Shared(shared, served))) {
+                """, new Shared(shared, served));
+        try (embedded) {
             assertThat(served.get()).containsExactly("a", "b");
 
             assertThat(shared.namespace("wd.admin")

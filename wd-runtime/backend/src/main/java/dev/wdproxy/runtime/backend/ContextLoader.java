@@ -20,7 +20,7 @@ public final class ContextLoader implements AutoCloseable {
             ContextLoader scope = new ContextLoader(loader);
             try (scope) {
                 boolean isItself = method.getName().equals("equals") && arguments[0] == self;
-                return isItself ? Boolean.TRUE : method.invoke(value, arguments);
+                return isItself ? true : method.invoke(value, arguments);
             } catch (InvocationTargetException e) {
                 throw e.getTargetException();
             }

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 
 /** Only a record's components and canonical constructor count, whatever else would mean something to Jackson. */
 class RecordShapesTest {
+    // The methods throw to show that binding never calls them.
+    @SuppressWarnings("DoNotCallSuggester")
     public record Busy(@JsonProperty("other") int max, boolean isOn, String xAxis, String URL) {
         public Busy() {
             this(-1, false, "", "");

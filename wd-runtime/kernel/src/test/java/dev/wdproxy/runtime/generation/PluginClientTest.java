@@ -257,6 +257,7 @@ class PluginClientTest {
                 })
                 .hasMessageContaining("memory.budget");
         assertThat(context.get().status().memory().usedByCalls()).isGreaterThan(3_000_000);
+        assertThat(kept).hasSizeBetween(1, 99);
 
         // Dropped results must not hold up others, although their client is never used or closed again.
         kept.clear();

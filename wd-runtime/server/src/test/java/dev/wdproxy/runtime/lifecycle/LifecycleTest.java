@@ -60,7 +60,7 @@ class LifecycleTest {
     }
 
     private static List<Step> through(Step last) {
-        return ALL.subList(0, last.ordinal() + 1);
+        return ALL.subList(0, ALL.indexOf(last) + 1);
     }
 
     @Test
