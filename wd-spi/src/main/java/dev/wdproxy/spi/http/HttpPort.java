@@ -11,8 +11,9 @@ public interface HttpPort {
     }
 
     /**
-     * Registers a handler for a path and everything under it. If a request could match two handlers, or a handler and
-     * one of wd's own paths, wd does not start.
+     * Registers a handler for a path and everything under it. One plugin's prefixes may nest, and then the longest
+     * decides both the handler and the access. wd does not start if a prefix is registered twice, or overlaps another
+     * plugin's prefix, a {@link Route} or one of wd's own paths.
      *
      * @param prefix whole segments: {@code /jobs} matches {@code /jobs} and {@code /jobs/7}, but not {@code /jobs2}.
      *     Segments may contain ASCII letters, digits and {@code -._~}. On a port of the plugin's own, {@code /} matches

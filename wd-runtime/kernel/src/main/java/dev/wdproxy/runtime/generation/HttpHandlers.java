@@ -13,6 +13,7 @@ import dev.wdproxy.spi.http.Handler;
 import dev.wdproxy.spi.http.WebPort;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ public final class HttpHandlers {
             Entry entry = entries.get(i);
             List<String> taken = new ArrayList<>();
             entries.subList(0, i).stream()
-                    .filter(other -> other.port.equals(entry.port) && UrlPaths.overlap(other.prefix, entry.prefix))
+                    .filter(entry::clashesWith)
                     .forEach(other -> taken.add(other.prefix + " of plugin '" + other.owner.name() + "'"));
             if (entry.port.equals(MAIN_PORT)) {
                 routes.forEach((path, route) -> {
@@ -66,10 +67,11 @@ public final class HttpHandlers {
         return Collections.unmodifiableMap(ports);
     }
 
+    /** The handler with the longest prefix of the path. */
     public Optional<Entry> find(String port, String path) {
         return entries.stream()
                 .filter(entry -> entry.port.equals(port) && UrlPaths.isUnder(path, entry.prefix))
-                .findFirst();
+                .max(Comparator.comparingInt(entry -> entry.prefix.length()));
     }
 
     /** One handler, and where it serves. */
@@ -78,6 +80,13 @@ public final class HttpHandlers {
             requireNonNull(access);
             requireNonNull(handler);
             prefix = UrlPaths.prefix(prefix);
+        }
+
+        /** One plugin's prefixes may nest. Another's may not, or it could take over paths and their access rule. */
+        boolean clashesWith(Entry other) {
+            boolean samePlugin = owner.name().equals(other.owner.name());
+            return port.equals(other.port)
+                    && (samePlugin ? prefix.equals(other.prefix) : UrlPaths.overlap(prefix, other.prefix));
         }
     }
 }
