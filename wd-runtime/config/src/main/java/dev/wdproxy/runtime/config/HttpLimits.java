@@ -11,7 +11,7 @@ import java.util.Optional;
  * The limits under the key {@code http}, which apply to each HTTP port separately.
  *
  * @param maxConnections those that are idle, still sending headers, or waiting for a thread
- * @param maxRequests those that one plugin serves at once
+ * @param maxRequests those that one plugin serves at once, for each kind of access
  */
 public record HttpLimits(
         Optional<Integer> maxConnections,

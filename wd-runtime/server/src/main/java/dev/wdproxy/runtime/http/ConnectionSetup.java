@@ -5,9 +5,6 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
-import org.eclipse.jetty.http.HttpException;
-import org.eclipse.jetty.http.HttpField;
-import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EndPoint;
@@ -15,13 +12,9 @@ import org.eclipse.jetty.io.ssl.SslConnection;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.internal.HttpConnection;
 
 /** Sets up HTTP/1.1 on each accepted connection, over TLS if the port has it. */
 final class ConnectionSetup extends HttpConnectionFactory {
-    /** Jetty limits only the headers' bytes, and tiny headers take twenty times their size in heap. */
-    private static final int MAX_HEADERS = 100;
-
     private final Optional<Supplier<SSLEngine>> engines;
 
     ConnectionSetup(Optional<Supplier<SSLEngine>> engines, HttpLimits limits) {
@@ -61,7 +54,7 @@ final class ConnectionSetup extends HttpConnectionFactory {
 
     private Connection http(Connector connector, EndPoint endPoint, BooleanSupplier isOutdated) {
         return configure(
-                new CheckedConnection(getHttpConfiguration(), connector, endPoint, isOutdated), connector, endPoint);
+                new LimitedConnection(getHttpConfiguration(), connector, endPoint, isOutdated), connector, endPoint);
     }
 
     private enum ClientAuth {
@@ -74,42 +67,6 @@ final class ConnectionSetup extends HttpConnectionFactory {
                 return NEED;
             }
             return engine.getWantClientAuth() ? WANT : NONE;
-        }
-    }
-
-    /** Ends at a request that has too many headers, or that comes after the port's {@code client-auth} has changed. */
-    private static final class CheckedConnection extends HttpConnection {
-        private final BooleanSupplier isOutdated;
-
-        CheckedConnection(
-                HttpConfiguration configuration, Connector connector, EndPoint endPoint, BooleanSupplier isOutdated) {
-            super(configuration, connector, endPoint);
-            this.isOutdated = isOutdated;
-        }
-
-        @Override
-        protected RequestHandler newRequestHandler() {
-            return new RequestHandler() {
-                private int headers;
-
-                @Override
-                public void parsedHeader(HttpField field) {
-                    if (++headers > MAX_HEADERS) {
-                        throw new HttpException.RuntimeException(HttpStatus.REQUEST_HEADER_FIELDS_TOO_LARGE_431);
-                    }
-                    super.parsedHeader(field);
-                }
-
-                @Override
-                public boolean headerComplete() {
-                    headers = 0;
-                    if (isOutdated.getAsBoolean()) {
-                        throw new HttpException.RuntimeException(
-                                HttpStatus.SERVICE_UNAVAILABLE_503, "client-auth has changed; connect again");
-                    }
-                    return super.headerComplete();
-                }
-            };
         }
     }
 }

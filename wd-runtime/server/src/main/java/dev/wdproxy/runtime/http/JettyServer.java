@@ -101,7 +101,7 @@ final class JettyServer {
     }
 
     /** Jetty would log the error and carry on. The handler for uncaught exceptions ends the process. */
-    private static void reportOutOfMemory(Throwable failure) {
+    static void reportOutOfMemory(Throwable failure) {
         Thread thread = Thread.currentThread();
         Throwables.getCausalChain(failure).stream()
                 .filter(OutOfMemoryError.class::isInstance)

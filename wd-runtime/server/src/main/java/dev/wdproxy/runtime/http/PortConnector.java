@@ -118,6 +118,7 @@ final class PortConnector extends ServerConnector {
         @Override
         public void onAcceptFailed(SelectableChannel channel, Throwable cause) {
             onAccepted(channel);
+            JettyServer.reportOutOfMemory(cause);
         }
     }
 }

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
  * Takes a request from its path to its handler.
  *
  * <p>Probes and refusals are answered on Jetty's thread. Authentication and handlers may block, so they run on workers,
- * behind a queue for each port and plugin. A queued request holds no generation; if there has been a reload by its turn,
+ * behind a queue for each port, plugin and access. A queued request holds no generation; if there has been a reload by its turn,
  * it is routed and checked again.
  */
 final class RequestDispatcher {
@@ -44,7 +44,7 @@ final class RequestDispatcher {
     private final Scheduler scheduler;
     private final Endpoints endpoints;
     private final AccessCheck access;
-    private final Map<List<String>, RequestQueue> queues = new ConcurrentHashMap<>();
+    private final Map<QueueKey, RequestQueue> queues = new ConcurrentHashMap<>();
     private final Set<CountDownLatch> inFlight = ConcurrentHashMap.newKeySet();
     private volatile boolean draining;
 
@@ -129,12 +129,11 @@ final class RequestDispatcher {
                 enqueue(AUTHENTICATORS, exchange.address(), this::authenticate);
                 return;
             }
-            boolean isAdmin = endpoint.access() == Access.ADMIN;
-            if (isAdmin) {
+            if (endpoint.access() == Access.ADMIN) {
                 access.requireAdmin(exchange);
             }
             Caller nobody = new Caller(Optional.empty(), List.of(), exchange.address());
-            enqueue(endpoint.owner(), isAdmin ? Access.ADMIN : exchange.address(), () -> handle(nobody, Map.of()));
+            enqueue(endpoint.owner(), exchange.address(), () -> handle(nobody, Map.of()));
         }
 
         private void refuseIfDraining() throws HttpException {
@@ -165,7 +164,7 @@ final class RequestDispatcher {
 
         private void enqueue(String owner, Object client, Work work) {
             RequestQueue queue = queues.computeIfAbsent(
-                    List.of(exchange.port().key(), owner),
+                    new QueueKey(exchange.port().key(), owner, endpoint.access()),
                     key -> new RequestQueue(settings.http().maxRequests(), scheduler.workers()));
             exchange.enqueue(queue, client, () -> runWithLease(owner, work));
         }
@@ -216,6 +215,9 @@ final class RequestDispatcher {
             }
         }
     }
+
+    /** Each access has its own threads, so that anonymous clients cannot take those of users or of the admin. */
+    private record QueueKey(String port, String owner, Access access) {}
 
     /** A part of a request's work that may block. */
     private interface Work {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * always admitted, and the address with the most connections loses its oldest.
  */
 final class WaitingConnections {
+    /** Up to this many connections count as one, so that a node's probes do not push each other out. */
+    private static final int FEW = 4;
+
     private final int cap;
     private final long timeoutNanos;
 
@@ -58,7 +61,7 @@ final class WaitingConnections {
                 .max()
                 .orElseThrow();
         return waiters.values().stream()
-                .filter(waiter -> addresses.count(waiter.address) == most)
+                .filter(waiter -> most <= FEW || addresses.count(waiter.address) == most)
                 .findFirst()
                 .orElseThrow()
                 .connection;

@@ -12,9 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.config.AbstractConfiguration;
 import org.apache.logging.log4j.core.config.Configuration;
@@ -110,6 +112,12 @@ public final class LoggingSetup implements Part {
         LoggerConfig jetty = LoggerContext.getContext(false).getConfiguration().getLoggerConfig(JETTY);
         if (!jetty.getName().equals(JETTY) && jetty.getLevel().isLessSpecificThan(Level.INFO)) {
             Configurator.setLevel(JETTY, Level.WARN);
+        }
+        // These warn of each bad Host header and quote it, so any client could fill the log.
+        for (String name : List.of(JETTY + ".http.HttpParser", JETTY + ".util.HostPort")) {
+            if (LogManager.getLogger(name).getLevel().equals(Level.WARN)) {
+                Configurator.setLevel(name, Level.ERROR);
+            }
         }
     }
 

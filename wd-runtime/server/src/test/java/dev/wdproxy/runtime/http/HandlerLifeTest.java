@@ -15,6 +15,7 @@ import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.http.Access;
 import dev.wdproxy.spi.http.Handler;
 import dev.wdproxy.spi.http.Route;
+import dev.wdproxy.spi.http.WebPort;
 import dev.wdproxy.testkit.Plugins;
 import dev.wdproxy.testkit.Threads;
 import dev.wdproxy.testkit.fake.FakeMetastore;
@@ -180,6 +181,35 @@ class HandlerLifeTest {
         assertThatThrownBy(() -> check(
                         TOKENS + "\ndoor: {word: one, port: " + number + "}", first, Plugins.named("door", this::door)))
                 .hasMessageContaining("f.yml:2: door.port: " + mistake);
+    }
+
+    @Test
+    void aPluginsPrefixesMayNestButNotRepeat() {
+        Plugin twice = Plugins.named("p", context -> {
+            context.httpPort().handle("/v1", Access.PUBLIC, NOTHING);
+            context.httpPort().handle("/v1/a", Access.PUBLIC, NOTHING);
+            context.httpPort().handle("/v1/a/", Access.ADMIN, NOTHING);
+        });
+
+        assertThatThrownBy(() -> check("", twice))
+                .hasMessageContaining("cannot serve /v1/a, which overlaps /v1/a of plugin 'p'")
+                .hasMessageNotContaining("/v1 of");
+    }
+
+    /** Jetty catches everything that is thrown while it sets up a connection. */
+    @Test
+    void anOutOfMemoryErrorOnJettysThreadAlsoEndsTheProcess() throws Exception {
+        OutOfMemoryError error = new OutOfMemoryError("simulated");
+        CompletableFuture<Throwable> uncaught = new CompletableFuture<>();
+        proxy.plugins(Plugins.named(
+                "tls",
+                context -> context.secure(WebPort.MAIN, () -> {
+                    Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> uncaught.complete(thrown));
+                    throw error;
+                })));
+
+        assertThatThrownBy(() -> ask(proxy.httpAddresses().get(0), "GET /")).isInstanceOf(IOException.class);
+        assertThat(uncaught.get(1, TimeUnit.MINUTES)).isSameAs(error);
     }
 
     @Test

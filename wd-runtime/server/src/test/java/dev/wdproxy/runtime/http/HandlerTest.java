@@ -79,6 +79,10 @@ class HandlerTest {
         port.handle("/users", show);
         port.handle("/api/admin/moves", Access.ADMIN, show);
         context.httpPort("door", 0).handle("/v1", show);
+        HttpPort nested = context.httpPort("nested", 0);
+        nested.handle("/v1/oauth/tokens", Access.PUBLIC, show);
+        nested.handle("/", show);
+        nested.handle("/v1/oauth/tokens/all", Access.ADMIN, show);
         port.handle(
                 "/job",
                 Access.PUBLIC,
@@ -162,6 +166,71 @@ class HandlerTest {
 
         assertThat(answer.status()).isEqualTo(status);
         assertThat(answer.body()).startsWith("{\"timestamp\":");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            /                          | `[],"query":{},"user":"alice"`
+            /v1/oauth                  | `["v1","oauth"],"query":{},"user":"alice"`
+            /v1/oauth/tokens2          | `["v1","oauth","tokens2"],"query":{},"user":"alice"`
+            /v1/oauth%2Ftokens         | `["v1","oauth/tokens"],"query":{},"user":"alice"`
+            /v1/oauth/tokens/          | `[],"query":{},"user":null`
+            /v1/oauth/tokens/..%2Fx    | `["../x"],"query":{},"user":null`
+            /v1/oauth/tokens/../x      | "status":400
+            /v1/oauth/tokens/%61ll/x   | "status":401
+            """)
+    void theLongestOfAPluginsPrefixesDecidesTheHandlerAndTheAccess(String path, String expected) throws Exception {
+        assertThat(RawHttp.ask(proxy.httpAddress("nested"), "GET " + path, ALICE)
+                        .body())
+                .contains(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "GET /actuator/health HTTP/1.0",
+                "GET /wd/actuator/health/liveness/?&a&=&b=c=d HTTP/1.0\r\nConnection: keep-alive",
+                "GET /actuator/health HTTP/1.1\r\nHost: wd_proxy_1:18000",
+                "GET /actuator/health HTTP/1.1\r\nHost: [::1]:18000",
+                "GET /actuator/health HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: h2c"
+            })
+    void probesAreAnsweredAsLoadBalancersSendThem(String request) throws Exception {
+        try (RawHttp http = new RawHttp(main)) {
+            assertThat(http.send(request + "\r\n\r\n").answer().body()).isEqualTo("{\"status\":\"UP\"}");
+        }
+    }
+
+    @Test
+    void theAdminApiDecodesAMetastoresNameOnce() throws Exception {
+        assertThat(ask("GET /api/admin/federations/%61/").body()).contains("\"name\":\"a\"");
+        assertThat(ask("DELETE /api/admin/federations/e%20u+%2F%2541;%C3%B6", ADMIN)
+                        .body())
+                .contains("no metastore is named 'e u+/%41;ö'");
+    }
+
+    @Test
+    void trailersCountAsHeaders() throws Exception {
+        String request = head("POST /size", "Transfer-Encoding: chunked") + "1\r\nx\r\n0\r\n";
+        try (RawHttp http = new RawHttp(main)) {
+            for (int trailers : List.of(98, 98, 99)) {
+                assertThat(http.send(request + "a: b\r\n".repeat(trailers) + "\r\n")
+                                .answer()
+                                .status())
+                        .isEqualTo(trailers == 98 ? 200 : 400);
+            }
+        }
+    }
+
+    @Test
+    void aClientCannotWriteToTheLogThroughItsHostHeader() throws Exception {
+        assertThat(ask("GET /open", "Host: graffiti").status()).isEqualTo(400);
+        try (RawHttp http = new RawHttp(main)) {
+            assertThat(http.send("GET /open HTTP/1.1\r\nHost: graffiti:a:[\r\n\r\n")
+                            .answer()
+                            .status())
+                    .isEqualTo(400);
+        }
+        assertThat(proxy.log()).noneMatch(line -> line.contains("graffiti"));
     }
 
     @Test
@@ -310,9 +379,11 @@ class HandlerTest {
                 ask("GET /open", "X: " + "a".repeat(66_000)),
                 ask("GET /open", many),
                 ask("GET /open", "Content-Length: x"),
-                ask("GET /open" + "/a".repeat(300)));
+                ask("GET /open" + "/a".repeat(300)),
+                ask("GET /open?" + "a".repeat(8186)),
+                ask("GET /open?" + "a".repeat(8187)));
 
-        assertThat(answers).extracting(Answer::status).containsExactly(200, 431, 431, 400, 414);
+        assertThat(answers).extracting(Answer::status).containsExactly(200, 431, 431, 400, 414, 200, 414);
         assertThat(answers)
                 .allSatisfy(answer -> assertThat(answer.head() + answer.body())
                         .contains("Content-Type: application/json")

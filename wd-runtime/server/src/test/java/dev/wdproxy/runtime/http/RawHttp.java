@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.PushbackInputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,7 +17,10 @@ import java.util.regex.Pattern;
 final class RawHttp implements AutoCloseable {
     private static final Pattern LENGTH = Pattern.compile("Content-Length: (\\d+)");
 
+    private static final int PATIENCE_MILLIS = 60_000;
+
     final Socket socket;
+    private final PushbackInputStream in;
 
     RawHttp(InetSocketAddress port) throws IOException {
         this(new Socket(port.getAddress(), port.getPort()));
@@ -22,7 +28,8 @@ final class RawHttp implements AutoCloseable {
 
     RawHttp(Socket socket) throws IOException {
         this.socket = socket;
-        socket.setSoTimeout(60_000);
+        in = new PushbackInputStream(socket.getInputStream());
+        socket.setSoTimeout(PATIENCE_MILLIS);
         socket.setTcpNoDelay(true);
     }
 
@@ -46,11 +53,29 @@ final class RawHttp implements AutoCloseable {
         return this;
     }
 
+    /** True if the server has begun to answer, or has closed the connection. It hardly waits. */
+    boolean hasReacted() throws IOException {
+        socket.setSoTimeout(1);
+        try {
+            int next = in.read();
+            if (next >= 0) {
+                in.unread(next);
+            }
+            return true;
+        } catch (SocketTimeoutException silent) {
+            return false;
+        } catch (SocketException reset) {
+            return true;
+        } finally {
+            socket.setSoTimeout(PATIENCE_MILLIS);
+        }
+    }
+
     /** Reads a response's head, and its body if that has a stated length. */
     Answer answer() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         while (!bytes.toString(UTF_8).endsWith("\r\n\r\n")) {
-            int next = socket.getInputStream().read();
+            int next = in.read();
             if (next < 0) {
                 throw new EOFException();
             }
@@ -58,7 +83,7 @@ final class RawHttp implements AutoCloseable {
         }
         String head = bytes.toString(UTF_8);
         Matcher length = LENGTH.matcher(head);
-        byte[] body = socket.getInputStream().readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
+        byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
         return new Answer(Integer.parseInt(head.substring(9, 12)), head, new String(body, UTF_8));
     }
 

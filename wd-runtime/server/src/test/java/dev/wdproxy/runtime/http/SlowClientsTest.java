@@ -4,8 +4,10 @@ import static dev.wdproxy.runtime.http.RawHttp.ask;
 import static dev.wdproxy.runtime.http.RawHttp.head;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.net.InetAddresses;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.wdproxy.runtime.server.ServerExtension;
 import dev.wdproxy.spi.PluginContext;
 import dev.wdproxy.spi.http.Access;
@@ -25,7 +27,9 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.junit.jupiter.api.AfterEach;
@@ -69,6 +73,7 @@ class SlowClientsTest {
             request.body().readAllBytes();
         };
         context.httpPort().handle("/read", Access.PUBLIC, read);
+        context.httpPort().handle("/user", read);
         context.httpPort("door", 0).handle("/read", read);
         context.httpPort().handle("/write", Access.PUBLIC, (request, response) -> {
             entered.incrementAndGet();
@@ -184,14 +189,45 @@ class SlowClientsTest {
     @EnabledOnOs(OS.LINUX) // Elsewhere loopback has one address.
     void atTheCapTheBusiestAddressLosesItsConnectionsFirst() throws Exception {
         proxy.server("http: {timeout: 1h, max-connections: 10}").plugins();
-        RawHttp oldest = proxy.closeLater(new RawHttp(
-                new Socket(main().getAddress(), main().getPort(), InetAddresses.forString("127.0.0.2"), 0)));
+        RawHttp oldest = connectFrom("127.0.0.2");
         for (int i = 0; i < 30; i++) {
             connect(main(), "GET");
         }
         Threads.await(() -> open() <= 9);
 
         assertThat(oldest.send(head(LIVENESS)).answer().status()).isEqualTo(200);
+    }
+
+    /** As when a node sends its liveness and readiness probes together. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void twoProbesFromOneAddressOutlastSlowClientsFromManyAddresses() throws Exception {
+        proxy.server("http: {timeout: 1h, max-connections: 10}").plugins();
+        for (int i = 2; i < 12; i++) {
+            assertThat(connectFrom("127.0.0." + i).send(head(LIVENESS)).answer().status())
+                    .isEqualTo(200);
+        }
+        RawHttp first = connectFrom("127.0.0.1");
+        assertThat(first.send(head(LIVENESS)).answer().status()).isEqualTo(200);
+
+        assertThat(probe()).isEqualTo(200);
+        assertThat(first.send(head(LIVENESS)).answer().status()).isEqualTo(200);
+    }
+
+    private RawHttp connectFrom(String address) throws IOException {
+        return proxy.closeLater(
+                new RawHttp(new Socket(main().getAddress(), main().getPort(), InetAddresses.forString(address), 0)));
+    }
+
+    @Test
+    void slowClientsOfAPublicPathTakeNoThreadFromThePluginsUsers() throws Exception {
+        proxy.server("http: {timeout: 1h, max-requests: 1}", "api-tokens: [{user: a, token: a-0123456789abcdef}]");
+        connect(main(), SLOW_BODY);
+        Threads.await(() -> entered.get() == 1);
+
+        assertThat(ask(main(), "POST /user", "Authorization: Bearer a-0123456789abcdef")
+                        .status())
+                .isEqualTo(200);
     }
 
     @Test
@@ -209,53 +245,70 @@ class SlowClientsTest {
         assertThat(entered).hasValue(SHARE + 2);
     }
 
+    /** Sends a request until a handler has it. On a busy machine, a short timeout can end a request before that. */
+    private RawHttp untilHandled(String request) throws Exception {
+        int before = entered.get();
+        AtomicReference<RawHttp> latest = new AtomicReference<>();
+        Threads.await(() -> {
+            RawHttp http = proxy.closeLater(new RawHttp(main())).send(request);
+            latest.set(http);
+            Threads.await(() -> entered.get() > before || http.hasReacted());
+            return entered.get() > before;
+        });
+        return latest.get();
+    }
+
+    private void awaitStatus(String methodAndPath, int status) throws Exception {
+        Threads.await(() -> {
+            try {
+                return ask(main(), methodAndPath).status() == status;
+            } catch (IOException timedOutEarly) {
+                return false;
+            }
+        });
+    }
+
+    /** Sends a byte at a time, so that the connection is never idle. */
+    private static void trickleUntilTheServerReacts(RawHttp http) throws Exception {
+        Threads.await(() -> http.hasReacted() || http.send("x").hasReacted());
+    }
+
     @Test
     void theTimeoutEndsEveryKindOfSlowClient() throws Exception {
         proxy.server("http: {timeout: 200ms, max-requests: 1}", "api-tokens: [{user: a, token: a-0123456789abcdef}]");
-        RawHttp body = proxy.closeLater(new RawHttp(main())).send(SLOW_BODY);
-        Threads.await(() -> entered.get() == 1);
         RawHttp idle = proxy.closeLater(new RawHttp(main()));
-        RawHttp headers = proxy.closeLater(new RawHttp(main())).send("GET / HTTP/1.1\r\nX: ");
 
-        // Both trickle, so they are never idle.
-        Threads.await(() -> body.send("x").socket.getInputStream().available() > 0);
+        RawHttp body = untilHandled(head("POST /read", "Content-Length: 100000"));
+        trickleUntilTheServerReacts(body);
         assertThat(body.answer().status()).isEqualTo(408);
-        Threads.await(() -> {
-            try {
-                headers.send("x");
-                return false;
-            } catch (IOException closed) {
-                return true;
-            }
-        });
+
+        RawHttp headers = proxy.closeLater(new RawHttp(main())).send("GET / HTTP/1.1\r\nX: ");
+        trickleUntilTheServerReacts(headers);
+        assertThatThrownBy(headers::answer).isInstanceOf(IOException.class);
         assertThat(idle.socket.getInputStream().read()).isEqualTo(-1);
 
-        connect(main(), head("GET /write"));
-        Threads.await(() -> entered.get() == 2);
-        Threads.await(() -> ask(main(), "POST /read").status() == 200);
+        untilHandled(head("GET /write"));
+        awaitStatus("POST /read", 200);
     }
 
     @Test
     void aQueuedRequestTimesOutButAHandlerMayTakeLonger() throws Exception {
-        AtomicInteger refused = new AtomicInteger();
+        CountDownLatch release = new CountDownLatch(1);
         proxy.server("http: {timeout: 200ms, max-requests: 1}")
                 .plugins(Plugins.named(
                         "p",
                         context -> context.httpPort().handle("/p", Access.PUBLIC, (in, out) -> {
                             entered.incrementAndGet();
-                            while (refused.get() < 2) {
-                                Threads.pause();
-                            }
+                            Uninterruptibles.awaitUninterruptibly(release);
                             out.send("text/plain", in.body().readAllBytes());
                         })));
-        RawHttp first = proxy.closeLater(new RawHttp(main())).send(head("POST /p", "Content-Length: 2") + "ok");
-        Threads.await(() -> entered.get() == 1);
-
+        RawHttp first;
         try {
-            assertThat(ask(main(), "GET /p").status()).isEqualTo(503);
-            assertThat(ask(main(), "GET /p").status()).isEqualTo(503);
+            first = untilHandled(head("POST /p", "Content-Length: 2") + "ok");
+            awaitStatus("GET /p", 503);
+            awaitStatus("GET /p", 503);
         } finally {
-            refused.set(2);
+            release.countDown();
         }
 
         assertThat(first.answer().body()).isEqualTo("ok");
