@@ -11,6 +11,7 @@ import dev.wdproxy.spi.connect.Feature;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Shape;
 import dev.wdproxy.spi.operation.Trait;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.set_ugi_args;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -216,9 +218,24 @@ record Handshake(BackendConnection connection, long deadline, Scratch scratch) {
         }
     }
 
+    /**
+     * Reads a field of the result by reflection. The first use of Thrift's own accessors on any result loads a class for
+     * every method of the metastore, some 570, which the first call of a process should not wait for.
+     */
     private static @Nullable Object field(HandshakeCall request, Bytes reply, int id) throws TException {
         TBase<?, ?> struct = Structs.decode(reply, Shape.named(request.method() + "_result"));
-        return Structs.get(struct, id);
+        TFieldIdEnum field = struct.fieldForId(id);
+        if (field == null) {
+            return null;
+        }
+        try {
+            Field member = struct.getClass().getDeclaredField(field.getFieldName());
+            member.setAccessible(true);
+            // Only Thrift knows whether a number is set.
+            return member.getType().isPrimitive() ? Structs.get(struct, id) : member.get(struct);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(struct.getClass() + " is not a generated Thrift struct", e);
+        }
     }
 
     private static void requireUnknownMethod(TApplicationException failure) throws BackendConnection.FailedException {
