@@ -22,7 +22,7 @@ import org.apache.thrift.transport.TSocket;
  * bin/wd archive-classes} runs it. It uses none of the operator's files, metastores or state.
  */
 public final class TrainingRun {
-    private static final String HOST = "127.0.0.1";
+    private static final InetAddress HOST = InetAddress.getLoopbackAddress();
     private static final Duration RETRY_DELAY = Duration.ofMillis(50);
     private static final int ATTEMPTS = 2400;
 
@@ -52,14 +52,15 @@ public final class TrainingRun {
             http = second.getLocalPort();
             down = third.getLocalPort();
         }
-        Path file = Files.writeString(folder.resolve("wd.yml"), """
+        Path file =
+                Files.writeString(folder.resolve("wd.yml"), """
                 port: %2$s
                 bind-address: %1$s
                 server: {port: %3$s, address: %1$s}
                 database-resolution: PREFIXED
                 primary-meta-store: {name: a, remote-meta-store-uris: 'thrift://%1$s:%4$s'}
                 federated-meta-stores: [{name: b, remote-meta-store-uris: 'thrift://%1$s:%4$s'}]
-                """.formatted(HOST, thrift, http, down));
+                """.formatted(HOST.getHostAddress(), thrift, http, down));
         List<String> command =
                 new ArrayList<>(List.of("serve", Installation.FEDERATION + "=" + file, "--state-dir=" + folder));
         command.addAll(overrides);
@@ -77,13 +78,13 @@ public final class TrainingRun {
     }
 
     private static ServerSocket freePort() throws IOException {
-        return new ServerSocket(0, 1, InetAddress.getByName(HOST));
+        return new ServerSocket(0, 1, HOST);
     }
 
     private static Socket connect(int port) throws IOException {
         for (int attempt = 1; ; attempt++) {
             try {
-                return new Socket(InetAddress.getByName(HOST), port);
+                return new Socket(HOST, port);
             } catch (IOException notYet) {
                 if (attempt == ATTEMPTS) {
                     throw notYet;
