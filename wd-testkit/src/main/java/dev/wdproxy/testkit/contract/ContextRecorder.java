@@ -15,13 +15,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps a plugin's context, to record what the plugin does that no call or reply shows. */
 final class ContextRecorder {
     /** The methods of the context with which a plugin does work that is not intercepting calls. */
-    private static final Set<String> SERVING = Set.of("service", "httpPort", "serve", "addAuthenticator");
+    private static final Set<String> SERVING = Set.of("service", "httpPort", "serve", "addAuthenticator", "publish");
 
     private final List<String> closeFailures = new CopyOnWriteArrayList<>();
     /** Never read. It keeps the plugin's objects alive, so that no garbage collection ends a leaked thread by chance. */
@@ -37,7 +38,7 @@ final class ContextRecorder {
         return intercepts;
     }
 
-    /** True if it has registered a service, an HTTP handler or an authenticator. */
+    /** True if it has registered a service, an HTTP handler or an authenticator, or published an object. */
     boolean serves() {
         return serves;
     }
@@ -56,6 +57,9 @@ final class ContextRecorder {
             int last = arguments.length - 1;
             if (method.getReturnType() == void.class || isService(method)) {
                 registered.add(arguments);
+            }
+            if (isService(method)) {
+                arguments[1] = keepingInstances((Function<?, ?>) arguments[1]);
             }
             if (last >= 0 && arguments[0] instanceof Stage) {
                 intercepts = true;
@@ -102,6 +106,14 @@ final class ContextRecorder {
 
     private static boolean isCloseHook(Method method) {
         return List.of(method.getParameterTypes()).equals(List.of(AutoCloseable.class));
+    }
+
+    private <C> Function<C, Object> keepingInstances(Function<C, ?> factory) {
+        return context -> {
+            Object service = factory.apply(context);
+            registered.add(new Object[] {service});
+            return service;
+        };
     }
 
     private AutoCloseable noting(AutoCloseable hook) {

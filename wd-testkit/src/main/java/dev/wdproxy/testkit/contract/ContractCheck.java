@@ -4,7 +4,7 @@ package dev.wdproxy.testkit.contract;
 public enum ContractCheck {
     /**
      * The plugin acts on some call, or changes none if it says that it only observes. A plugin that has no interceptor
-     * passes if it has a service, an HTTP handler, an authenticator or a command.
+     * passes if it has a service, an HTTP handler, an authenticator or a command, or publishes an object.
      */
     ACTIVITY,
     /** All variants of an action are refused alike, and changed alike. */

@@ -87,7 +87,8 @@ public abstract class PluginContract {
      * return Map.of(ContractCheck.THREADS, "Java 17's HttpClient cannot be closed");
      * }</pre>
      *
-     * <p>A waived check still runs. Its test fails if the plugin passes the check, or if the reason is blank.
+     * <p>A waived check still runs. Its test fails if the plugin passes the check, or if the reason is blank. A waiver
+     * covers all that its check finds, so first run the test without it and read the list.
      */
     protected Map<ContractCheck, String> waivers() {
         return Map.of();

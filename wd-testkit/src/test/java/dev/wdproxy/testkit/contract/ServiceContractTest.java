@@ -10,11 +10,15 @@ import dev.wdproxy.spi.command.Command;
 import dev.wdproxy.spi.service.Service;
 import dev.wdproxy.spi.service.ServiceContext;
 import dev.wdproxy.testkit.ProxyExtension;
+import dev.wdproxy.testkit.fake.FakeMetastore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -117,6 +121,37 @@ class ServiceContractTest {
         assertThat(starts).hasPositiveValue();
 
         trial.actsUnlessItOnlyObserves();
+    }
+
+    @Test
+    void aPluginThatOnlyPublishesPasses() {
+        Trial.of(context -> context.publish("faulty.region", String.class, "eu"))
+                .actsUnlessItOnlyObserves();
+    }
+
+    /** An HttpClient's thread ends once the client is collected, which would make the result depend on chance. */
+    @Test
+    void aClosedServiceIsKeptFromTheGarbageCollector() {
+        ContextRecorder recorder = new ContextRecorder();
+        List<WeakReference<Service>> created = new ArrayList<>();
+        Trial trial = Trial.of(context -> context.service(
+                Gateway.class,
+                service -> {
+                    Gateway gateway = new Gateway(service);
+                    created.add(new WeakReference<>(gateway));
+                    return gateway;
+                },
+                "started",
+                Map.of()));
+        try (ProxyExtension proxy = new ProxyExtension()) {
+            proxy.plugins(recorder.wrap(trial.plugin())).primary("main", FakeMetastore.builder());
+            proxy.start();
+        }
+
+        System.gc();
+
+        assertThat(created).singleElement().extracting(WeakReference::get).isNotNull();
+        Reference.reachabilityFence(recorder);
     }
 
     @Test
