@@ -25,6 +25,7 @@ public interface Handler {
      *   <li>a call that wd refused: 403
      *   <li>Hive's exceptions for a missing object: 404
      *   <li>Hive's {@code AlreadyExistsException}: 409
+     *   <li>Hive's exceptions for an invalid object, operation or input: 400
      *   <li>a metastore that is unavailable: 503, or 502 if a write may have been applied
      * </ul>
      *
@@ -32,5 +33,5 @@ public interface Handler {
      * has already been sent, any exception aborts the connection, so that the client cannot mistake that part for the
      * whole.
      */
-    void handle(Request request, Response response) throws IOException, TException;
+    void handle(Request request, Response response) throws IOException, InterruptedException, TException;
 }

@@ -92,7 +92,10 @@ class PublicationsTest {
         assertRefused(context -> context.lookUp("x", Own.class), "own class loader");
         assertRefused(
                 context -> context.lookUp("names", Runnable.class), "plugin 'a' uses 'names' for a java.lang.String");
-        assertRefused(context -> assertThat(context.lookUp("names", String.class).get()).isEmpty(), "once every plugin is configured");
+        assertRefused(
+                context ->
+                        assertThat(context.lookUp("names", String.class).get()).isEmpty(),
+                "once every plugin is configured");
     }
 
     private void assertRefused(Consumer<PluginContext> configure, String cause) {

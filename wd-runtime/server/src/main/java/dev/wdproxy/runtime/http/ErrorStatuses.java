@@ -6,6 +6,9 @@ import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.InvalidInputException;
+import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
+import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.UnknownDBException;
 import org.apache.hadoop.hive.metastore.api.UnknownPartitionException;
@@ -36,6 +39,10 @@ final class ErrorStatuses {
             return Optional.of(404);
         } else if (thrown instanceof AlreadyExistsException) {
             return Optional.of(409);
+        } else if (thrown instanceof InvalidObjectException
+                || thrown instanceof InvalidOperationException
+                || thrown instanceof InvalidInputException) {
+            return Optional.of(400);
         }
         return switch (Failure.of(thrown)) {
             case REFUSED -> Optional.of(403);

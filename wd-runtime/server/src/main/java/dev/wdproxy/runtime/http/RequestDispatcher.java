@@ -148,7 +148,8 @@ final class RequestDispatcher {
             enqueue(endpoint.owner(), proven.caller().user(), () -> handle(proven.caller(), proven.responseHeaders()));
         }
 
-        private void handle(Caller caller, Map<String, String> responseHeaders) throws IOException, TException {
+        private void handle(Caller caller, Map<String, String> responseHeaders)
+                throws IOException, InterruptedException, TException {
             responseHeaders.forEach(exchange::addHeader);
             List<String> segments = target.segmentsAfter(endpoint.prefix(), path);
             HandlerRequest request = new HandlerRequest(exchange, segments, target.query(), caller, settings.http());
@@ -221,6 +222,6 @@ final class RequestDispatcher {
 
     /** A part of a request's work that may block. */
     private interface Work {
-        void run() throws IOException, TException;
+        void run() throws IOException, InterruptedException, TException;
     }
 }

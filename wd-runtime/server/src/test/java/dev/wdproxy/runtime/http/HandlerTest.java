@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.junit.jupiter.api.AfterAll;
@@ -101,6 +102,8 @@ class HandlerTest {
                 case "stated" -> throw new HttpException(422, "says why");
                 case "refused" -> throw new CallRefusedException("says why");
                 case "missing" -> throw new NoSuchObjectException("says why");
+                case "invalid" -> throw new InvalidObjectException("says why");
+                case "interrupted" -> throw new InterruptedException("hunter2");
                 case "exists" -> throw new AlreadyExistsException("says why");
                 case "down", "lost" ->
                     throw new MetastoreUnavailableException(
@@ -334,7 +337,7 @@ class HandlerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"stated, 422", "refused, 403", "missing, 404", "exists, 409", "down, 503", "lost, 502"})
+    @CsvSource({"stated, 422", "refused, 403", "missing, 404", "exists, 409", "invalid, 400", "down, 503", "lost, 502"})
     void expectedFailuresGetTheirStatusAndMessage(String kind, int status) throws Exception {
         Answer answer = ask("GET /fail/" + kind);
 
@@ -343,7 +346,7 @@ class HandlerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"meta", "error", "header", "answered"})
+    @ValueSource(strings = {"meta", "error", "interrupted", "header", "answered"})
     void anyOtherFailureGives500AndIsLoggedWithThePluginsName(String kind) throws Exception {
         Answer answer = ask("GET /fail/" + kind);
 
