@@ -103,6 +103,53 @@ class ClassArchiveIT {
         assertThat(usesArchive("-Xshare:off")).isFalse();
     }
 
+    @Test
+    void theJvmLogsThatTheEnvironmentAsksForAreStillWritten() throws Exception {
+        for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS")) {
+            ProcessBuilder command = wd("--version");
+            command.environment().put(variable, "-Xlog:class+load:file=" + variable);
+            Child.run("wd", command, folder.resolve("log"));
+
+            assertThat(Files.readString(folder.resolve(variable))).contains(".cli.Main" + FROM_ARCHIVE);
+        }
+    }
+
+    @Test
+    void helpAndMistakenArgumentsLeaveItAlone() throws Exception {
+        FileTime written = Files.getLastModifiedTime(archive);
+        for (String argument : List.of("--help", "--version", "--server-config=wd.yml", "now")) {
+            Path log = folder.resolve("log");
+            Process process = wd("archive-classes", argument)
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+
+            assertThat(process.waitFor()).as(argument).isEqualTo(argument.equals("--help") ? 0 : 64);
+            assertThat(Files.readString(log)).contains("Usage: wd archive-classes");
+            assertThat(Files.getLastModifiedTime(archive)).isEqualTo(written);
+        }
+    }
+
+    @Test
+    void anInstallationWithoutTheRouterGetsOneToo() throws Exception {
+        Installation small = Installation.unpack(folder);
+        for (Path plugin : list(small.home().resolve("plugins"))) {
+            Files.move(plugin, folder.resolve(plugin.getFileName()));
+        }
+
+        small.archiveClasses(folder.resolve("log"));
+
+        assertThat(list(small.home())).anyMatch(file -> file.toString().endsWith(".jsa"));
+    }
+
+    private ProcessBuilder wd(String... arguments) {
+        ProcessBuilder command =
+                new ProcessBuilder(installation.home().resolve("bin/wd").toString()).directory(folder.toFile());
+        command.command().addAll(List.of(arguments));
+        command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        return command;
+    }
+
     private void assertIgnoredWhile(Path file, byte[] content) throws Exception {
         byte[] before = Files.readAllBytes(file);
         FileTime time = Files.getLastModifiedTime(file);

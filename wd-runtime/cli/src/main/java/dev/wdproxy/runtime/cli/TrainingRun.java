@@ -52,15 +52,20 @@ public final class TrainingRun {
             http = second.getLocalPort();
             down = third.getLocalPort();
         }
-        Path file =
-                Files.writeString(folder.resolve("wd.yml"), """
+        String keys = """
                 port: %2$s
                 bind-address: %1$s
                 server: {port: %3$s, address: %1$s}
-                database-resolution: PREFIXED
                 primary-meta-store: {name: a, remote-meta-store-uris: 'thrift://%1$s:%4$s'}
-                federated-meta-stores: [{name: b, remote-meta-store-uris: 'thrift://%1$s:%4$s'}]
-                """.formatted(HOST.getHostAddress(), thrift, http, down));
+                """.formatted(HOST.getHostAddress(), thrift, http, down);
+        // An assembled installation may have no router, or one with other keys.
+        if (Files.isDirectory(new Installation().home().resolve("plugins/database-resolver"))) {
+            keys += """
+                    database-resolution: PREFIXED
+                    federated-meta-stores: [{name: b, remote-meta-store-uris: 'thrift://%s:%s'}]
+                    """.formatted(HOST.getHostAddress(), down);
+        }
+        Path file = Files.writeString(folder.resolve("wd.yml"), keys);
         List<String> command =
                 new ArrayList<>(List.of("serve", Installation.FEDERATION + "=" + file, "--state-dir=" + folder));
         command.addAll(overrides);
