@@ -15,7 +15,7 @@ import dev.wdproxy.runtime.reload.ChainBuilder;
 import dev.wdproxy.runtime.reload.ChangeStore;
 import dev.wdproxy.runtime.reload.Installer;
 import dev.wdproxy.runtime.reload.Reloader;
-import dev.wdproxy.runtime.service.Services;
+import dev.wdproxy.runtime.service.PluginServices;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.state.StateMigration;
 import dev.wdproxy.runtime.state.StateSelector;
@@ -44,7 +44,7 @@ public final class Kernel implements AutoCloseable {
     private final Generations generations = new Generations();
     private final SpillSpace spill;
     private final Entrance entrance;
-    private final Services services;
+    private final PluginServices services;
     final GenerationFactory factory;
     final ChainBuilder builder;
     final ChangeStore changes;
@@ -62,7 +62,7 @@ public final class Kernel implements AutoCloseable {
         admin = AdminSettings.read(root);
         state = StateSelector.of(plugins, root, settings, home);
         spill = spillSpace(settings.spill(), settings.memory());
-        services = new Services(StateSelector.directory(settings, home), settings, scheduler.workers());
+        services = new PluginServices(StateSelector.directory(settings, home), settings, scheduler.workers());
         entrance = new Entrance(generations, spill);
         factory = new GenerationFactory(
                 scheduler, spill, entrance, new PluginState(state), status, generations, services);
@@ -139,7 +139,7 @@ public final class Kernel implements AutoCloseable {
         return spill;
     }
 
-    public Services services() {
+    public PluginServices services() {
         return services;
     }
 

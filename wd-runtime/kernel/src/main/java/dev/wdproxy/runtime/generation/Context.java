@@ -9,7 +9,7 @@ import dev.wdproxy.runtime.chain.Pipeline;
 import dev.wdproxy.runtime.chain.TypedBinding;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.service.ServiceRegistration;
-import dev.wdproxy.runtime.service.Services;
+import dev.wdproxy.runtime.service.PluginServices;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.Scheduler;
@@ -61,7 +61,7 @@ record Context(
         Entrance entrance,
         PluginState stores,
         ProcessStatus process,
-        Services services,
+        PluginServices services,
         RetainedObjects retainedObjects)
         implements ConnectionContext {
     @Override

@@ -8,7 +8,7 @@ import dev.wdproxy.runtime.config.FederationChanges;
 import dev.wdproxy.runtime.config.HiveSettingsSection;
 import dev.wdproxy.runtime.config.MetastoreEntry;
 import dev.wdproxy.runtime.config.ServerSettings;
-import dev.wdproxy.runtime.service.Services;
+import dev.wdproxy.runtime.service.PluginServices;
 import dev.wdproxy.runtime.state.PluginState;
 import dev.wdproxy.runtime.status.ProcessStatus;
 import dev.wdproxy.runtime.task.Scheduler;
@@ -25,7 +25,7 @@ public final class GenerationFactory {
     private final PluginState state;
     private final ProcessStatus status;
     private final Generations generations;
-    private final Services services;
+    private final PluginServices services;
     private final BackendFactory backends;
     private final RetainedObjects retained = new RetainedObjects();
 
@@ -36,7 +36,7 @@ public final class GenerationFactory {
             PluginState state,
             ProcessStatus status,
             Generations generations,
-            Services services) {
+            PluginServices services) {
         this.generations = generations;
         this.services = services;
         this.scheduler = scheduler;
@@ -72,7 +72,7 @@ public final class GenerationFactory {
                 backends,
                 generations);
         Generation generation = new Generation(registry, scheduler, state);
-        Assembler assembler = new Assembler(
+        GenerationBuilder assembler = new GenerationBuilder(
                 generation,
                 registry,
                 scheduler,

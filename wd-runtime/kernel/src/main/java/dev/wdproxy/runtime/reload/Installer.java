@@ -3,7 +3,7 @@ package dev.wdproxy.runtime.reload;
 import dev.wdproxy.runtime.config.AdminSettings;
 import dev.wdproxy.runtime.generation.Generation;
 import dev.wdproxy.runtime.generation.Generations;
-import dev.wdproxy.runtime.service.Services;
+import dev.wdproxy.runtime.service.PluginServices;
 import dev.wdproxy.spi.Plugin;
 import dev.wdproxy.spi.Stage;
 import dev.wdproxy.spi.config.Secret;
@@ -24,13 +24,13 @@ public final class Installer {
 
     private final List<Plugin> plugins;
     private final Generations generations;
-    private final Services services;
+    private final PluginServices services;
     private @Nullable RestartKeys atStart;
     private Set<String> reportedAsIgnored = Set.of();
     private List<RuntimeStatus.Step> checks = List.of();
     private volatile Optional<Secret> adminToken = Optional.empty();
 
-    public Installer(List<Plugin> plugins, Generations generations, Services services) {
+    public Installer(List<Plugin> plugins, Generations generations, PluginServices services) {
         this.plugins = plugins;
         this.generations = generations;
         this.services = services;

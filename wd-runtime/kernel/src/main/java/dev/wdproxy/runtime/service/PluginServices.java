@@ -17,14 +17,14 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** The plugins' services. They run on other threads, so one that hangs blocks no reload or stop. Safe on any thread. */
-public final class Services implements AutoCloseable {
+public final class PluginServices implements AutoCloseable {
     /** In the order of their starts. One that a reload removed stays here until it is closed. */
     private final List<RunningService> all = new CopyOnWriteArrayList<>();
 
     private final RunningService.Host host;
     private volatile boolean stopping;
 
-    public Services(Path stateDir, ServerSettings settings, Executor workers) {
+    public PluginServices(Path stateDir, ServerSettings settings, Executor workers) {
         host = new RunningService.Host(stateDir.resolve("services"), settings, workers);
     }
 

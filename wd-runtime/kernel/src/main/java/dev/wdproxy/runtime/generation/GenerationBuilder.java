@@ -28,7 +28,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Configures the plugins of a new generation, and builds its pipeline from what they registered. */
-record Assembler(
+record GenerationBuilder(
         Generation generation, Registry registry, Scheduler scheduler, Function<Link.Owner, Context> contexts) {
 
     void assemble(List<Plugin> plugins, ServerSettings settings, AdminSettings admin) {
