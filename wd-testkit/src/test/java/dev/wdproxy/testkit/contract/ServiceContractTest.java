@@ -148,10 +148,13 @@ class ServiceContractTest {
             proxy.start();
         }
 
-        System.gc();
+        try {
+            System.gc();
 
-        assertThat(created).singleElement().extracting(WeakReference::get).isNotNull();
-        Reference.reachabilityFence(recorder);
+            assertThat(created).singleElement().extracting(WeakReference::get).isNotNull();
+        } finally {
+            Reference.reachabilityFence(recorder);
+        }
     }
 
     @Test

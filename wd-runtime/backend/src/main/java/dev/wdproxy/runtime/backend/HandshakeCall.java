@@ -1,6 +1,7 @@
 package dev.wdproxy.runtime.backend;
 
 import com.facebook.fb303.FacebookService;
+import dev.wdproxy.runtime.message.Structs;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.get_config_value_args;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TBase;
@@ -20,20 +21,15 @@ record HandshakeCall(String method, TBase<?, ?> arguments, boolean wantsValue) {
     static final HandshakeCall DEFAULT_CATALOG = setting("metastore.catalog.default");
 
     static HandshakeCall of(TBase<?, ?> arguments) {
-        return new HandshakeCall(methodOf(arguments), arguments, true);
+        return new HandshakeCall(Structs.operationOf(arguments).name(), arguments, true);
     }
 
     static HandshakeCall probe(TBase<?, ?> arguments) {
-        return new HandshakeCall(methodOf(arguments), arguments, false);
+        return new HandshakeCall(Structs.operationOf(arguments).name(), arguments, false);
     }
 
     static HandshakeCall setting(String key) {
         return of(new get_config_value_args(key, PLACEHOLDER));
-    }
-
-    private static String methodOf(TBase<?, ?> arguments) {
-        String struct = arguments.getClass().getSimpleName();
-        return struct.substring(0, struct.lastIndexOf('_'));
     }
 
     /**

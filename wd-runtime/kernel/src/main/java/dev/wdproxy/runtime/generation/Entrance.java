@@ -96,7 +96,7 @@ public final class Entrance {
 
     /** See {@link PluginContext#check}. */
     public void check(String plugin, Caller caller, TBase<?, ?> arguments) throws TException {
-        Operation operation = ByteCall.operationOf(arguments);
+        Operation operation = Structs.operationOf(arguments);
         Exchange exchange = Exchange.forCheck(new Session(caller, FrontDoor.ofPlugin(plugin)), new Scratch(spill));
         enter(
                 operation,

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** An entry whose URI stays the same can still lead to another metastore, as when its tunnel changes. */
 class RepointedEntryTest {
+    private static final String OWNS_FILES = "external.table.purge";
+
     @RegisterExtension
     final KernelExtension proxy = new KernelExtension().server("unguarded: true");
 
@@ -40,15 +42,21 @@ class RepointedEntryTest {
     @Test
     void theLocationCheckForgetsTheFoldersOfTheOldMetastore() throws Exception {
         FakeMetastore old = proxy.fake("old", FakeMetastore.builder().database("play", db -> db.table("seed")));
-        Table table = old.direct().get_table_req(new GetTableRequest("play", "seed")).getTable();
+        Table table =
+                old.direct().get_table_req(new GetTableRequest("play", "seed")).getTable();
         String folder = old.direct().get_database("play").getLocationUri() + "/pay";
         table.setTableName("pay");
+        table.putToParameters(OWNS_FILES, "true");
         table.getSd().setLocation(folder);
         FakeMetastore next = proxy.fake(
                 "next",
                 FakeMetastore.builder()
                         .database("play")
-                        .database("hr", db -> db.table("salaries", seed -> seed.location(folder))));
+                        .database(
+                                "hr",
+                                db -> db.table(
+                                        "salaries",
+                                        seed -> seed.location(folder).parameter(OWNS_FILES, "true"))));
         behindTunnel = old;
         proxy.primary("main", "thrift://127.0.0.1:1").plugins(Plugins.named("tunnel", this::tunnelAndProtectHr));
         proxy.client().create_table(table);

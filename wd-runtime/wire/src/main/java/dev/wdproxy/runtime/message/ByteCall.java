@@ -23,7 +23,6 @@ import dev.wdproxy.spi.operation.ExpressionFormat;
 import dev.wdproxy.spi.operation.HiveVersion;
 import dev.wdproxy.spi.operation.Kind;
 import dev.wdproxy.spi.operation.Operation;
-import dev.wdproxy.spi.operation.Operations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A call, kept as the bytes of its argument struct. */
 public final class ByteCall implements Call {
-    private static final String ARGUMENTS_SUFFIX = "_args";
-
     private final Arguments arguments;
     private final Exchange exchange;
     private final Destination destination;
@@ -70,15 +67,7 @@ public final class ByteCall implements Call {
     }
 
     public static ByteCall of(TBase<?, ?> arguments, Exchange exchange) throws TException {
-        return of(operationOf(arguments), Structs.encode(arguments, exchange.scratch()), exchange);
-    }
-
-    public static Operation operationOf(TBase<?, ?> arguments) {
-        String struct = arguments.getClass().getSimpleName();
-        if (!struct.endsWith(ARGUMENTS_SUFFIX)) {
-            throw new IllegalArgumentException(struct + " is not the argument struct of a method");
-        }
-        return Operations.named(struct.substring(0, struct.length() - ARGUMENTS_SUFFIX.length()));
+        return of(Structs.operationOf(arguments), Structs.encode(arguments, exchange.scratch()), exchange);
     }
 
     public Bytes bytes() {
@@ -230,7 +219,7 @@ public final class ByteCall implements Call {
 
     @Override
     public ByteCall withArguments(TBase<?, ?> other) throws TException {
-        return withBytes(operationOf(other), Structs.encode(other, scratch()));
+        return withBytes(Structs.operationOf(other), Structs.encode(other, scratch()));
     }
 
     @Override

@@ -7,6 +7,8 @@ import dev.wdproxy.runtime.wire.Scratch;
 import dev.wdproxy.runtime.wire.Transports;
 import dev.wdproxy.spi.CallRefusedException;
 import dev.wdproxy.spi.ProxyException;
+import dev.wdproxy.spi.operation.Operation;
+import dev.wdproxy.spi.operation.Operations;
 import dev.wdproxy.spi.operation.Shape;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
@@ -18,7 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between bytes and Hive's generated classes. */
 public final class Structs {
+    private static final String ARGUMENTS_SUFFIX = "_args";
+
     private Structs() {}
+
+    /** The operation that takes these arguments. */
+    public static Operation operationOf(TBase<?, ?> arguments) {
+        String struct = arguments.getClass().getSimpleName();
+        if (!struct.endsWith(ARGUMENTS_SUFFIX)) {
+            throw new IllegalArgumentException(struct + " is not the argument struct of a method");
+        }
+        return Operations.named(struct.substring(0, struct.length() - ARGUMENTS_SUFFIX.length()));
+    }
 
     public static TBase<?, ?> create(Shape shape) throws ProxyException {
         Class<?> type = shape.type()
