@@ -359,6 +359,7 @@
                   <!-- Jars are compressed already. -->
                   <compression>none</compression>
                   <changesEnabled>false</changesEnabled>
+                  <skipPOMs>false</skipPOMs>
                   <attach>false</attach>
                   <dataSet>
                     <!-- First, or they would take the owner of what is put in them. -->

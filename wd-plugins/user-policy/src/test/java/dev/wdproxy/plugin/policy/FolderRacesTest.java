@@ -70,7 +70,7 @@ class FolderRacesTest extends Folders {
     private static boolean someCallWaitsItsTurn() {
         return Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
-                .anyMatch(frame -> frame.getClassName().endsWith(".location.Turns"));
+                .anyMatch(frame -> frame.getClassName().endsWith(".location.LocationLocks"));
     }
 
     private FutureTask<?> inBackground(Step step) {
