@@ -12,6 +12,11 @@
   <artifactId>wd-runtime</artifactId>
   <description>The chain, plugins, reloads and state: what a program embeds</description>
 
+  <properties>
+    <!-- The other modules wait for this one, so its tests use both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>

@@ -12,6 +12,11 @@
   <artifactId>wd-server</artifactId>
   <description>The Thrift port, HTTP, the admin API, logging and the watch on the files</description>
 
+  <properties>
+    <!-- The other modules wait for this one, so its tests use both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>

@@ -12,6 +12,11 @@
   <artifactId>wd-wire</artifactId>
   <description>Thrift as bytes: reading, walking, renaming and spilling, within a memory budget</description>
 
+  <properties>
+    <!-- The other modules wait for this one, so its tests use both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.wdproxy</groupId>

@@ -16,6 +16,8 @@
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
     <javac.doclint>all,-missing</javac.doclint>
+    <!-- The other modules wait for this one, so its tests use both cores. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -28,8 +28,9 @@ final class WaggleDance implements Target {
     @Override
     public Endpoint start(Setup setup, Path folder) throws IOException, InterruptedException {
         Jvm jvm = Jvm.of(SOFTWARE)
-                // The harness tunes for a quick start. A peer gets the compiler and collector that a server has.
+                // The harness tunes for a quick start. A peer gets the JVM settings that a server has.
                 .options("-XX:TieredStopAtLevel=4", "-XX:-UseSerialGC", "-XX:+UseG1GC", "-Xmx4g")
+                .options("-XX:+BytecodeVerificationRemote")
                 .options(setup.heapOptions())
                 .environment("AWS_EC2_METADATA_DISABLED", "true")
                 .property("management.metrics.export.graphite.enabled", false)

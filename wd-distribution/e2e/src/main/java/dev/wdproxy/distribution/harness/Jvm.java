@@ -52,6 +52,8 @@ public final class Jvm {
                 .classPath(software.classPath())
                 .classPath(List.of(Build.classes()))
                 .options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx2g")
+                // Verifying Hive's and Spark's classes takes a tenth of a test's time.
+                .options("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
                 // Or a cloud's library may ask the machine's metadata service who it is.
                 .environment("AWS_EC2_METADATA_DISABLED", "true")
                 .environment("NO_GCE_CHECK", "true")
